@@ -1,0 +1,68 @@
+import { randomBytes } from "node:crypto";
+import { formatDuration, parseDuration, type Duration } from "../duration.ts";
+import { UsageError } from "../errors.ts";
+import { checkPlan, type Plan } from "../plan/plan-format.ts";
+import { checkRules, plan as makePlan } from "../plan/plan.ts";
+import type { Rule } from "../plan/rule.ts";
+import { openAndScan, type Scanned, type ScanOptions } from "../scan/scan.ts";
+import type { Pass } from "./pass.ts";
+import type { Report } from "./report.ts";
+import { runPass } from "./run-pass.ts";
+
+const MAX_GRACE_MS = 60_000;
+
+export interface ApplyOptions extends ScanOptions {
+  /** How long expired manifests are set aside before files go. Default 2 s, at most 60 s. */
+  grace?: Duration;
+  /** How long to wait for the write leases that are held. Default 60 s. */
+  wait?: Duration;
+  /** The most files to delete in a second. No limit by default. */
+  deleteRate?: number;
+}
+
+export interface CollectOptions extends ApplyOptions {
+  rules: readonly Rule[];
+}
+
+/** Deletes what the plan releases, as far as a fresh scan agrees. The plan is a limit, never an authority. */
+export async function apply(plan: Plan, options: ApplyOptions = {}): Promise<Report> {
+  checkPlan(plan);
+  const settings = settingsOf(options);
+  const scanned = await openAndScan(plan.uri, { ...options, also: [...plan.also, ...(options.also ?? [])] });
+  return runPass(beginPass(plan, scanned, settings), scanned);
+}
+
+/** Scans, plans and applies. */
+export async function collect(uri: string, options: CollectOptions): Promise<Report> {
+  checkRules(options?.rules);
+  const settings = settingsOf(options);
+  const scanned = await openAndScan(uri, options);
+  const plan = makePlan(scanned.snapshot.inventory, { rules: options.rules });
+  return runPass(beginPass(plan, scanned, settings), scanned);
+}
+
+type Settings = Pick<Pass, "graceMs" | "waitMs" | "deleteRate">;
+
+function settingsOf({ grace = "2s", wait = "60s", deleteRate = Infinity }: ApplyOptions): Settings {
+  const graceMs = parseDuration(grace);
+  if (graceMs > MAX_GRACE_MS)
+    throw new UsageError(`The grace is ${formatDuration(graceMs)}, and can be at most 60s.`);
+  if (!(deleteRate > 0))
+    throw new UsageError(`The delete rate is ${deleteRate}, and must be above 0 files a second.`);
+  return { graceMs, waitMs: parseDuration(wait), deleteRate };
+}
+
+function beginPass(plan: Plan, { table, snapshot }: Scanned, settings: Settings): Pass {
+  const report: Report = {
+    uri: table.root,
+    name: snapshot.inventory.name,
+    expiredVersionCount: 0,
+    freed: { fileCount: 0, bytes: 0 },
+    withheld: { fileCount: 0, bytes: 0 },
+    restoredVersionCount: 0,
+    failedDeleteCount: 0,
+    failures: [],
+    warnings: [],
+  };
+  return { id: randomBytes(6).toString("hex"), table, plan, report, ...settings };
+}

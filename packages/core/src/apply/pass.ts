@@ -1,0 +1,43 @@
+import { messageOf } from "../errors.ts";
+import type { Plan } from "../plan/plan-format.ts";
+import type { Table } from "../table.ts";
+import type { Report } from "./report.ts";
+
+/** One application of a plan. */
+export interface Pass {
+  /** Names its directories in `_lancegc/retired`. */
+  id: string;
+  table: Table;
+  plan: Plan;
+  graceMs: number;
+  waitMs: number;
+  /** Files a second. */
+  deleteRate: number;
+  report: Report;
+}
+
+export function warn({ report }: Pass, code: string, message: string): void {
+  if (!report.warnings.some((warning) => warning.message === message))
+    report.warnings.push({ code, message });
+}
+
+export function recordFailure({ report }: Pass, path: string, message: string): void {
+  report.failures.push({ path, message });
+  report.failedDeleteCount++;
+}
+
+/** For steps that safety does not depend on. */
+export async function orWarn<T>(
+  pass: Pass,
+  code: string,
+  what: string,
+  step: Promise<T>,
+): Promise<T | undefined> {
+  try {
+    return await step;
+  } catch (error) {
+    pass.table.signal?.throwIfAborted();
+    warn(pass, code, `${what}: ${messageOf(error)}`);
+    return undefined;
+  }
+}

@@ -1,0 +1,17 @@
+import type { Amount } from "../plan/plan-format.ts";
+
+/** What a pass did. */
+export interface Report {
+  uri: string;
+  name: string;
+  expiredVersionCount: number;
+  /** What this pass deleted itself, manifests included. */
+  freed: Amount;
+  /** What the plan released, and the pass kept because the table had changed or a condition failed. */
+  withheld: Amount;
+  /** Versions that were pinned during the grace, and put back. */
+  restoredVersionCount: number;
+  failedDeleteCount: number;
+  failures: { path: string; message: string }[];
+  warnings: { code: string; message: string }[];
+}

@@ -1,0 +1,136 @@
+import { RefusedError, type Refusal } from "../errors.ts";
+import { sleep } from "../pacing.ts";
+import { ledgerFinding, recordLedger, type Ledger } from "../records/ledger.ts";
+import { fingerprintOf, writeScanCache } from "../records/scan-cache.ts";
+import { findClones } from "../scan/clone-search.ts";
+import { readHistory, type History } from "../scan/history.ts";
+import type { TableFile } from "../scan/inventory.ts";
+import { takeSnapshot, type Scanned, type Snapshot } from "../scan/scan.ts";
+import { confirm } from "./confirm.ts";
+import { deleteFiles } from "./delete-files.ts";
+import { drainLeases } from "./drain-leases.ts";
+import { checkSameTable, selectExpiring } from "./expiring-versions.ts";
+import { orWarn, warn, type Pass } from "./pass.ts";
+import type { Report } from "./report.ts";
+import { isPinnedWhileRetired, isRetiredBy, putBack, retire } from "./retire.ts";
+import { removeUnitDirectories, tidyOwnDirectory } from "./tidy.ts";
+import { removeStaleHints } from "./version-hint.ts";
+
+/** The seven steps of docs/safety.md. Their order is what makes a pass safe beside writers. */
+export async function runPass(pass: Pass, { scope, snapshot: first, ...stored }: Scanned): Promise<Report> {
+  const { table, plan, report } = pass;
+  checkCollectable(pass, first.history, first.inventory.refusals);
+
+  // 1. Record what the manifests name, before any of them goes.
+  const problem = ledgerFinding(stored.ledger);
+  if (problem) warn(pass, problem.code, problem.message);
+  const ledger = await record(
+    pass,
+    stored.ledger,
+    first.inventory.files.concat(first.inventory.emptyDirectories),
+  );
+  const releases = [plan.files, plan.emptyDirectories].some((list) =>
+    list.some(({ verdict }) => verdict === "delete"),
+  );
+  if (!releases && !plan.versions.some(({ verdict }) => verdict === "expire")) {
+    // A pass that was killed may have left a version retired that has been pinned since.
+    if (await putBack(pass, first.history, isPinnedWhileRetired))
+      await removeStaleHints(pass, first.history, new Set());
+    await tidyOwnDirectory(pass, first, []);
+    await saveCache(pass, first.history, stored.cacheFingerprint);
+    return report;
+  }
+
+  // 2. A leased optimize() needs every manifest since it began.
+  const leases = await drainLeases(pass);
+
+  // 3. The wait may have been long.
+  const current = await readHistory(table, first.history.catalog);
+  checkCollectable(pass, current, current.refusals);
+  const expiring = leases === "timed-out" ? new Map<null, never[]>() : selectExpiring(plan, current);
+  await removeStaleHints(pass, current, new Set([...expiring.values()].flat()));
+
+  let retired: string[];
+  let last: Snapshot;
+  try {
+    // 4 and 5. A reader that took its lease during the moves should not wait out the grace.
+    retired = await retire(pass, expiring);
+    const graceEnd = performance.now() + pass.graceMs;
+    if (retired.length > 0)
+      await putBack(pass, await readHistory(table, current.catalog), isPinnedWhileRetired);
+    if (pass.graceMs > 0) table.progress("grace");
+    await sleep(graceEnd - performance.now(), table.signal);
+
+    // 6. Whoever read a manifest just before it went has now had the grace to commit.
+    const clones = await findClones(table, scope, true);
+    last = await takeSnapshot(table, { also: scope.also, clones, ledger, known: current.catalog });
+    checkCollectable(pass, last.history, last.inventory.refusals);
+    await putBack(pass, last.history, isPinnedWhileRetired);
+    await removeStaleHints(pass, last.history, new Set());
+  } catch (error) {
+    await undoRetiring(pass, current, error);
+    throw error;
+  }
+  const confirmed = await confirm(pass, last.inventory, leases);
+
+  // 7. Only now does any file go.
+  const gone = await deleteFiles(pass, confirmed.files);
+  await deleteFiles(pass, confirmed.manifests);
+  await removeUnitDirectories(pass, gone, confirmed.emptyDirectories);
+  await tidyOwnDirectory(pass, last, [...retired, ...confirmed.manifests.map(({ path }) => path)]);
+
+  const going = new Set([confirmed.files, confirmed.emptyDirectories].flat());
+  report.withheld = withheld(pass, last.inventory.files, going);
+  const left = last.inventory.files.filter((file) => !gone.has(file));
+  await record(pass, ledger, left.concat(last.inventory.emptyDirectories.filter((each) => !going.has(each))));
+  await saveCache(pass, last.history, stored.cacheFingerprint);
+  return report;
+}
+
+function checkCollectable({ plan }: Pass, history: History, [refusal]: Refusal[]): void {
+  if (refusal) throw new RefusedError(refusal);
+  checkSameTable(plan, history);
+}
+
+/**
+ * A refused table gets all of its history back, as that may be the way to repair it. After any other
+ * stop only pinned versions return, and the next pass finishes the rest.
+ */
+async function undoRetiring(pass: Pass, { catalog }: History, cause: unknown): Promise<void> {
+  if (pass.report.expiredVersionCount === 0) return;
+  const unstoppable = { ...pass, table: { ...pass.table, signal: undefined } };
+  const everything = cause instanceof RefusedError && cause.code !== "table-replaced";
+  try {
+    const history = await readHistory(unstoppable.table, catalog);
+    await putBack(
+      unstoppable,
+      history,
+      (version) => isPinnedWhileRetired(version) || (everything && isRetiredBy(pass, version)),
+    );
+  } catch {
+    // The caller needs the first error, and retired manifests keep their files until a pass can judge them.
+  }
+}
+
+async function record(pass: Pass, ledger: Ledger, files: TableFile[]): Promise<Ledger> {
+  const recorded = recordLedger(pass.table, ledger, files);
+  return (await orWarn(pass, "ledger-not-written", "The removal ledger was not updated", recorded)) ?? ledger;
+}
+
+async function saveCache(pass: Pass, { catalog }: History, storedFingerprint: string): Promise<void> {
+  if (fingerprintOf(catalog) === storedFingerprint) return;
+  await orWarn(
+    pass,
+    "cache-not-written",
+    "The scan cache was not updated",
+    writeScanCache(pass.table, catalog),
+  );
+}
+
+function withheld({ plan }: Pass, present: TableFile[], going: Set<TableFile>): Report["withheld"] {
+  const released = new Set(plan.files.filter(({ verdict }) => verdict === "delete").map(({ path }) => path));
+  const kept = present.filter(
+    (file) => released.has(file.path) && !going.has(file) && !file.path.startsWith("_lancegc/"),
+  );
+  return { fileCount: kept.length, bytes: kept.reduce((sum, file) => sum + file.sizeBytes, 0) };
+}

@@ -1,0 +1,42 @@
+import * as z from "zod/mini";
+import { StoreError } from "../errors.ts";
+import { branchPrefix, HINT_NAME } from "../format/layout.ts";
+import type { History } from "../scan/history.ts";
+import type { ManifestFile } from "../scan/list-manifests.ts";
+import { parseJson, readText } from "../table.ts";
+import { warn, type Pass } from "./pass.ts";
+
+const MAX_HINT_BYTES = 1024 ** 2;
+
+/**
+ * Lance looks for the latest version by counting up from the hint. If the hint names a version that
+ * survives below a gap, a tagged one say, a writer commits into the gap and its rows are lost. Without a
+ * hint, Lance lists the directory. Throws if a stale hint cannot be removed.
+ */
+export async function removeStaleHints(
+  pass: Pass,
+  { manifests }: History,
+  leaving: ReadonlySet<ManifestFile>,
+): Promise<void> {
+  const { table } = pass;
+  const runs = new Map<string | null, { first: number; last: number }>();
+  for (const manifest of manifests) {
+    const { role, branch, version } = manifest;
+    if ((role !== "older" && role !== "latest") || leaving.has(manifest)) continue;
+    const run = runs.get(branch);
+    runs.set(branch, { first: run?.last === version - 1 ? run.first : version, last: version });
+  }
+  for (const [branch, { first }] of runs) {
+    const path = `${branchPrefix(branch)}_versions/${HINT_NAME}`;
+    const text = await readText(table, path, MAX_HINT_BYTES);
+    const hinted = z.safeParse(z.object({ version: z.number() }), parseJson(text ?? "")).data?.version;
+    if (hinted === undefined || hinted >= first) continue;
+    const [outcome] = await table.store.delete([{ path: `${table.root}/${path}` }]);
+    if (outcome?.status === "failed") throw new StoreError("storage-failed", outcome.message);
+    warn(
+      pass,
+      "stale-hint-removed",
+      `Removed ${path}, which named version ${hinted}, below the kept versions.`,
+    );
+  }
+}

@@ -1,0 +1,80 @@
+import pMap from "p-map";
+import * as z from "zod/mini";
+import { StoreError } from "../errors.ts";
+import { baseName, OWN_DIRECTORY } from "../format/layout.ts";
+import type { StoreEntry } from "../store/store.ts";
+import { listIn, parseJson, readText, type Table } from "../table.ts";
+
+export const LEASE_DIRECTORY = `${OWN_DIRECTORY}/leases`;
+export const LEASE_FORMAT = 1;
+export const DEFAULT_TTL_SECONDS = 3600;
+const MAX_LEASE_BYTES = 64 * 1024;
+
+export interface Lease {
+  id: string;
+  /** A lease that cannot be understood counts as `write`. */
+  kind: "write" | "read";
+  /** What a read lease pins, with all later versions. */
+  version?: string;
+  /** Null on main. */
+  branch: string | null;
+  owner?: string;
+  ttlSeconds: number;
+  renewedAtMs: number;
+  /** Not renewed for `ttlSeconds`: its holder is taken for dead, and it holds nothing. */
+  lapsed: boolean;
+}
+
+export const leasePath = (id: string): string => `${LEASE_DIRECTORY}/${id}.json`;
+export const isHeldWriteLease = (lease: Lease): boolean => lease.kind === "write" && !lease.lapsed;
+
+export async function readLeases(table: Table): Promise<Lease[]> {
+  // Before the listing: a slow listing must not make a lease that was renewed meanwhile look lapsed.
+  const nowMs = await table.store.now();
+  const entries = (await listIn(table, LEASE_DIRECTORY)).filter(
+    ({ type, path }) => type === "file" && path === leasePath(baseName(path).slice(0, -".json".length)),
+  );
+  const leases = await pMap(entries, (entry) => readLease(table, entry, nowMs), {
+    concurrency: table.store.concurrency,
+  });
+  return leases.filter((lease) => lease !== undefined).sort((a, b) => a.renewedAtMs - b.renewedAtMs);
+}
+
+async function readLease(table: Table, entry: StoreEntry, nowMs: number): Promise<Lease | undefined> {
+  const text = await readText(table, entry.path, MAX_LEASE_BYTES).catch((error: unknown) => {
+    if (error instanceof StoreError && (error.code === "permission-denied" || error.code === "too-large"))
+      return "";
+    throw error;
+  });
+  if (text === undefined) return undefined;
+  const content = parseLease(parseJson(text));
+  return {
+    id: baseName(entry.path).slice(0, -".json".length),
+    ...content,
+    renewedAtMs: entry.modifiedMs,
+    lapsed: nowMs > entry.modifiedMs + content.ttlSeconds * 1000,
+  };
+}
+
+function parseLease(json: unknown): Omit<Lease, "id" | "renewedAtMs" | "lapsed"> {
+  const ttl = z.safeParse(z.object({ ttlSeconds: z.number().check(z.positive()) }), json).data?.ttlSeconds;
+  const schema = z.object({
+    format: z.literal(LEASE_FORMAT),
+    kind: z.enum(["write", "read"]),
+    version: z.nullish(z.union([z.string().check(z.regex(/^\d+$/)), z.int().check(z.nonnegative())])),
+    branch: z.nullish(z.string()),
+    owner: z.nullish(z.string()),
+  });
+  const lease = z.safeParse(schema, json).data;
+  const version = lease?.kind === "read" ? lease.version?.toString() : undefined;
+  if (!lease || (lease.kind === "read" && version === undefined)) {
+    return { kind: "write", branch: null, ttlSeconds: Math.max(ttl ?? 0, DEFAULT_TTL_SECONDS) };
+  }
+  return {
+    kind: lease.kind,
+    version,
+    branch: lease.branch && lease.branch !== "main" ? lease.branch : null,
+    owner: lease.owner ?? undefined,
+    ttlSeconds: ttl ?? DEFAULT_TTL_SECONDS,
+  };
+}

@@ -1,0 +1,56 @@
+import { LeaseError } from "../errors.ts";
+import type { Store } from "../store/store.ts";
+
+/** Also how soon a holder notices that an operator broke its lease. */
+const MAX_INTERVAL_MS = 30_000;
+
+export interface Renewal {
+  /** Aborts with a `LeaseError` once the lease has lapsed or was broken. */
+  signal: AbortSignal;
+  /** Stops renewing and deletes the lease. If the delete fails, the lease lapses by itself. */
+  release(): Promise<void>;
+}
+
+export function keepRenewed(store: Store, path: string, ttlMs: number, createdMs: number): Renewal {
+  const lost = new AbortController();
+  const lose = (why: string): void =>
+    lost.abort(
+      new LeaseError("lease-lost", `The lease ${path} ${why}, so it did not protect all of the work.`),
+    );
+  // The wall clock, because the monotonic one stands still while a machine is suspended.
+  let renewedMs = createdMs;
+  const checkLapse = (): void => {
+    if (Date.now() - renewedMs >= ttlMs) lose("lapsed");
+  };
+
+  let renewing: Promise<void> | undefined;
+  const renew = async (): Promise<void> => {
+    const startedMs = Date.now();
+    // After a failure, the next tick tries again for as long as the lease lasts.
+    const exists = await store.touch(path).catch(() => undefined);
+    checkLapse();
+    if (exists) renewedMs = startedMs;
+    else if (exists === false) lose("was removed");
+    renewing = undefined;
+  };
+  const timer = setInterval(
+    () => {
+      checkLapse();
+      if (!lost.signal.aborted) renewing ??= renew();
+    },
+    Math.min(ttlMs / 4, MAX_INTERVAL_MS),
+  ).unref();
+
+  return {
+    signal: lost.signal,
+    async release() {
+      clearInterval(timer);
+      checkLapse();
+      await renewing;
+      // An object store reports success for a key that is already gone, so it has to be asked first.
+      const gone = store.deleteBatchSize > 1 && (await store.stat(path).catch(() => null)) === undefined;
+      const [outcome] = await store.delete([{ path }]).catch(() => []);
+      if (gone || outcome?.status === "missing") lose("was removed");
+    },
+  };
+}

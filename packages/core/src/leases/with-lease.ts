@@ -1,0 +1,101 @@
+import { randomUUID } from "node:crypto";
+import { hostname } from "node:os";
+import { parseDuration, type Duration } from "../duration.ts";
+import { LeaseError, UsageError } from "../errors.ts";
+import { branchPrefix, parseManifestName } from "../format/layout.ts";
+import type { RunOptions } from "../progress.ts";
+import { isTable, locate, notATable, type Table } from "../table.ts";
+import { DEFAULT_TTL_SECONDS, LEASE_DIRECTORY, LEASE_FORMAT, leasePath } from "./lease-file.ts";
+import { keepRenewed } from "./renewal.ts";
+
+export interface LeaseOptions extends Omit<RunOptions, "onProgress"> {
+  /** Shown by `lease list`. Defaults to the host name and process id. */
+  owner?: string;
+  /** How long after its last renewal the holder is taken for dead. At least 1 s; the default is 1 h. */
+  ttl?: Duration;
+}
+
+export interface ReadLeaseOptions extends LeaseOptions {
+  /** Defaults to the latest. */
+  version?: number | bigint | string;
+  branch?: string | null;
+}
+
+/**
+ * Runs `work` under a write lease. Move to the latest version inside it. If the lease lapses or is
+ * broken, `signal` aborts and the call rejects with a `LeaseError`, whatever `work` returns.
+ */
+export async function withWriteLease<T>(
+  uri: string,
+  work: (lease: { signal: AbortSignal }) => T | Promise<T>,
+  options: LeaseOptions = {},
+): Promise<T> {
+  return hold(await locate(uri, options), { kind: "write" }, options, (signal) => work({ signal }));
+}
+
+/** Runs `work` while `version` and all later versions are pinned. Read that version or a later one. */
+export async function withReadLease<T>(
+  uri: string,
+  work: (lease: { signal: AbortSignal; version: number }) => T | Promise<T>,
+  options: ReadLeaseOptions = {},
+): Promise<T> {
+  const branch = options.branch && options.branch !== "main" ? options.branch : null;
+  const wanted = options.version === undefined ? undefined : String(options.version);
+  if (wanted !== undefined && !/^\d+$/.test(wanted))
+    throw new UsageError(`"${wanted}" is not a version number.`);
+  const table = await locate(uri, options);
+  const version = wanted ?? String(latestOf(await versionsOf(table, branch)));
+
+  return hold(table, { kind: "read", version, branch: branch ?? undefined }, options, async (signal) => {
+    // Looked at only now that the lease exists. Whatever is the latest now, a pass can expire it only
+    // after a later commit, and so only after it has seen the lease.
+    const versions = await versionsOf(table, branch);
+    if (wanted !== undefined && !versions.includes(Number(wanted))) {
+      throw new LeaseError("version-gone", `${table.root} has no version ${wanted} on ${branch ?? "main"}.`);
+    }
+    return work({ signal, version: wanted === undefined ? latestOf(versions) : Number(wanted) });
+  });
+}
+
+const latestOf = (versions: number[]): number => versions.reduce((a, b) => Math.max(a, b));
+
+async function versionsOf({ store, root, signal }: Table, branch: string | null): Promise<number[]> {
+  const children = await store.children(`${root}/${branchPrefix(branch)}_versions`, { signal });
+  const names = children.map(({ name }) => parseManifestName(name));
+  const versions = names.flatMap((name) => (name && name.scheme !== "detached" ? [name.version] : []));
+  if (versions.length > 0) return versions;
+  throw branch === null
+    ? notATable(root)
+    : new LeaseError("version-gone", `${root} has no branch "${branch}".`);
+}
+
+async function hold<T>(
+  { store, root }: Table,
+  content: object,
+  options: LeaseOptions,
+  work: (signal: AbortSignal) => T | Promise<T>,
+): Promise<T> {
+  const ttlMs = parseDuration(options.ttl ?? DEFAULT_TTL_SECONDS * 1000);
+  if (ttlMs < 1000) throw new UsageError(`A lease's ttl must be at least 1s, and ${ttlMs}ms was given.`);
+  // Anything written beside a table that does not exist makes LanceDB list a phantom.
+  if (!(await store.stat(`${root}/${LEASE_DIRECTORY}`)) && !(await isTable(store, root)))
+    throw notATable(root);
+
+  const path = `${root}/${leasePath(randomUUID())}`;
+  const owner = options.owner ?? `${hostname()}:${process.pid}`;
+  const startedMs = Date.now();
+  await store.create(
+    path,
+    Buffer.from(JSON.stringify({ format: LEASE_FORMAT, ...content, owner, ttlSeconds: ttlMs / 1000 })),
+  );
+
+  const renewal = keepRenewed(store, path, ttlMs, startedMs);
+  let result: T;
+  try {
+    result = await work(options.signal ? AbortSignal.any([renewal.signal, options.signal]) : renewal.signal);
+  } finally {
+    await renewal.release();
+  }
+  renewal.signal.throwIfAborted();
+  return result;
+}

@@ -1,0 +1,141 @@
+import { RefusedError, UsageError } from "../errors.ts";
+import { isHeldWriteLease } from "../leases/lease-file.ts";
+import type { Inventory, TableFile } from "../scan/inventory.ts";
+import { highestIn } from "../scan/ranges.ts";
+import { decide, type Decision } from "./decide.ts";
+import { PLAN_FORMAT, type Plan, type PlannedFile, type PlannedVersion } from "./plan-format.ts";
+import { labelOf, planVersions } from "./plan-versions.ts";
+import type { FileFacts, Rule } from "./rule.ts";
+
+export interface PlanOptions {
+  /** With none, nothing is released. */
+  rules: readonly Rule[];
+  /** Defaults to the time of the scan. */
+  nowMs?: number;
+}
+
+export function checkRules(rules: unknown): void {
+  if (!Array.isArray(rules)) throw new UsageError("`rules` must be an array of rules.");
+  rules.forEach((rule: Partial<Rule> | null, index) => {
+    if (typeof rule === "object" && typeof rule?.name === "string" && typeof rule.assumption === "string")
+      return;
+    throw new UsageError(
+      `rules[${index}] is not a rule: an object with a name and an assumption. Call a rule's factory to get one.`,
+    );
+  });
+}
+
+/** Gives every version and file a verdict and a reason. Pure. Throws `RefusedError` for a refused table. */
+export function plan(inventory: Inventory, { rules, nowMs = inventory.scannedAtMs }: PlanOptions): Plan {
+  checkRules(rules);
+  if (!Number.isFinite(nowMs)) throw new UsageError(`nowMs must be a time in milliseconds, and is ${nowMs}.`);
+  const [refusal] = inventory.refusals;
+  if (refusal) throw new RefusedError(refusal);
+
+  const decisions = planVersions(inventory, rules, nowMs);
+  const versions = inventory.versions.flatMap(({ branch, version, path, committedAtMs, role }, position) => {
+    if (role === "retired") return [];
+    const decision = decisions[position]!;
+    const verdict = decision.goes ? "expire" : "keep";
+    const planned: PlannedVersion = {
+      branch,
+      version,
+      path,
+      committedAtMs,
+      verdict,
+      reason: decision.reason,
+    };
+    if (!decision.goes && decision.freeAtMs !== undefined) planned.freeAtMs = decision.freeAtMs;
+    return [planned];
+  });
+
+  const decideNamed = namedFileDecider(inventory, decisions);
+  const decideUnnamed = unnamedFileDecider(inventory, rules, nowMs);
+  const planFile = (file: TableFile): PlannedFile => {
+    const { path, sizeBytes, modifiedMs, kind, state } = file;
+    const decision =
+      state === "stranded" || state === "unverified" ? decideUnnamed(file, state) : decideNamed(file);
+    const verdict = decision.goes ? "delete" : "keep";
+    const planned: PlannedFile = {
+      path,
+      sizeBytes,
+      modifiedMs,
+      kind,
+      state,
+      verdict,
+      reason: decision.reason,
+    };
+    if (decision.goes && decision.conditions) planned.conditions = decision.conditions;
+    if (!decision.goes && decision.freeAtMs !== undefined) planned.freeAtMs = decision.freeAtMs;
+    return planned;
+  };
+  const files = inventory.files.map(planFile);
+  const released = files.filter(({ verdict }) => verdict === "delete");
+  return {
+    format: PLAN_FORMAT,
+    uri: inventory.uri,
+    name: inventory.name,
+    plannedAtMs: nowMs,
+    also: inventory.also,
+    rules: rules.map(({ name, assumption }) => ({ name, assumption })),
+    sawWriteLease: inventory.leases.some(isHeldWriteLease),
+    expiredVersionCount: versions.filter(({ verdict }) => verdict === "expire").length,
+    reclaimable: {
+      fileCount: released.length,
+      bytes: released.reduce((sum, file) => sum + file.sizeBytes, 0),
+    },
+    versions,
+    files,
+    emptyDirectories: inventory.emptyDirectories.map(planFile),
+  };
+}
+
+/** No rule is asked about these: a named file stays as long as the longest-lived version that names it. */
+function namedFileDecider({ versions }: Inventory, decisions: Decision[]): (file: TableFile) => Decision {
+  const longestLived = highestIn(
+    decisions.map((decision, position) => {
+      if (versions[position]!.role === "latest") return Infinity;
+      return decision.goes ? -Infinity : (decision.freeAtMs ?? Number.MAX_VALUE);
+    }),
+  );
+  const inherited: Decision[] = [];
+  return ({ state, kind, namedBy, clonedBy }) => {
+    if (state === "foreign") return { goes: false, reason: "it is not lancegc's to judge" };
+    if (clonedBy && state !== "live") return { goes: false, reason: `the clone ${clonedBy[0]} reads it` };
+    const position = longestLived(namedBy);
+    if (position === undefined) return { goes: false, reason: "Lance finds the table's versions through it" };
+    const decision = decisions[position]!;
+    if (kind === "manifest") return decision;
+    const label = labelOf(versions[position]!);
+    return (inherited[position] ??= decision.goes
+      ? { goes: true, reason: `no version after ${label} names it, and that expires: ${decision.reason}` }
+      : { ...decision, reason: `${label} names it: ${decision.reason}` });
+  };
+}
+
+function unnamedFileDecider(inventory: Inventory, rules: readonly Rule[], nowMs: number) {
+  const units = new Map<string, { sizeBytes: number; modifiedMs: number; decision?: Decision }>();
+  const members = [inventory.files, inventory.emptyDirectories].flatMap((list) =>
+    list.filter(({ unit, namedBy }) => unit !== undefined && namedBy.length === 0),
+  );
+  for (const { unit } of members) units.set(unit!, { sizeBytes: 0, modifiedMs: 0 });
+  // A data file is the unit of its sidecars.
+  for (const file of members.concat(inventory.files.filter(({ path }) => units.has(path)))) {
+    const unit = units.get(file.unit ?? file.path)!;
+    unit.sizeBytes += file.sizeBytes;
+    unit.modifiedMs = Math.max(unit.modifiedMs, file.modifiedMs);
+  }
+
+  const context = { nowMs };
+  return (file: TableFile, state: FileFacts["state"]): Decision => {
+    const path = file.unit ?? file.path;
+    const unit = units.get(path);
+    if (unit?.decision) return unit.decision;
+    const { sizeBytes, modifiedMs } = unit ?? file;
+    // File times have fractions of a millisecond, which would put a file from this instant in the future.
+    const facts: FileFacts = { path, kind: file.kind, state, sizeBytes, modifiedMs: Math.floor(modifiedMs) };
+    const decision = decide(rules, (rule) => rule.judgeFile?.(facts, context), path, nowMs);
+    if (unit) unit.decision = decision;
+    return decision;
+  };
+}

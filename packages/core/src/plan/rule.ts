@@ -1,0 +1,50 @@
+import type { FileKind } from "../scan/inventory.ts";
+
+/** Something that apply must see for itself before it acts on a release. */
+export type Condition = "leases-drained" | "no-writes-observed";
+
+/**
+ * Something goes only if a rule releases it and none vetoes it.
+ * `not-before` is a release that is not due yet: it does not hold back what another rule releases.
+ */
+export type Judgement =
+  | { verdict: "release"; reason: string; condition?: Condition }
+  | { verdict: "not-before"; atMs: number; reason: string }
+  | { verdict: "veto"; reason: string };
+
+/** A version that is no longer the latest of its branch. */
+export interface VersionFacts {
+  branch: string | null;
+  version: number;
+  committedAtMs: number;
+  /** When the next version that still exists was committed. */
+  supersededAtMs: number;
+  /** How many versions of the branch are newer, the latest included. */
+  newerCount: number;
+  /** The branch's `history` bytes that stay if this version and all later ones do. */
+  historyBytes: number;
+}
+
+/** A file that no manifest names. An index directory, or a data file with its sidecars, comes as one. */
+export interface FileFacts {
+  path: string;
+  kind: FileKind;
+  state: "stranded" | "unverified";
+  sizeBytes: number;
+  /** Of the newest file in it. */
+  modifiedMs: number;
+}
+
+export interface RuleContext {
+  nowMs: number;
+}
+
+/** Judges are pure and synchronous. Returning nothing is having no opinion. */
+export interface Rule {
+  name: string;
+  /** What must be true for this rule's releases to be safe. Shown to the user. */
+  assumption: string;
+  /** Versions always wait for the write leases to drain, and can carry no other condition. */
+  judgeVersion?(version: VersionFacts, context: RuleContext): Judgement | undefined;
+  judgeFile?(file: FileFacts, context: RuleContext): Judgement | undefined;
+}

@@ -1,0 +1,17 @@
+import type { Store } from "./store/store.ts";
+
+export interface Progress {
+  uri: string;
+  phase: "listing" | "reading" | "clones" | "leases" | "retiring" | "grace" | "deleting";
+  done?: number;
+  total?: number;
+}
+
+/** What every function that looks at storage accepts. */
+export interface RunOptions {
+  /** Defaults to the local disk, or to `@lancegc/store-s3` for `s3://`. */
+  store?: Store;
+  /** On abort the call rejects with the signal's reason. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}

@@ -1,0 +1,55 @@
+import { StoreError } from "../errors.ts";
+import { baseName } from "../format/layout.ts";
+import { readScanCache } from "../records/scan-cache.ts";
+import type { Table } from "../table.ts";
+import { locateBase } from "./bases.ts";
+import type { Catalog } from "./catalog.ts";
+import { readStableCatalog } from "./history.ts";
+
+/** What another table may need of its neighbours' files. */
+export interface Borrower {
+  root: string;
+  /** Only references that carry a base. A plain copy has the same names, and needs nothing. */
+  catalog: Catalog;
+  /** Why `catalog` may be incomplete. */
+  problem?: string;
+  /** With a problem: the bases that were seen, and the directories that each may mean. */
+  bases: { path: string; places: string[] }[];
+}
+
+/**
+ * Reads every manifest of a directory that may be a table. Damage and denied permissions are lasting
+ * facts about it. Any other failure is thrown: the next attempt may find a clone there.
+ */
+export async function readBorrower(table: Table, previous: Borrower | undefined): Promise<Borrower> {
+  const { root } = table;
+  let catalog: Catalog;
+  let problem: string | undefined;
+  try {
+    const read = await readStableCatalog(table, previous?.catalog ?? (await readScanCache(table)));
+    catalog = read.catalog;
+    problem = (catalog.manifests.find(({ refusal }) => refusal)?.refusal ?? read.refusals[0])?.message;
+  } catch (error) {
+    if (!(error instanceof StoreError) || error.code !== "permission-denied") throw error;
+    catalog = previous?.catalog ?? { manifests: [], names: new Map() };
+    problem = error.message;
+  }
+  const names = new Map([...catalog.names].filter(([, { base }]) => base));
+  const paths = problem
+    ? catalog.manifests.flatMap(({ summary }) => summary?.bases?.map(({ path }) => path) ?? [])
+    : [];
+  const bases = await Promise.all(
+    [...new Set(paths)].map(async (path) => ({ path, places: await locateBase(table, path) })),
+  );
+  return { root, catalog: { manifests: catalog.manifests, names }, problem, bases };
+}
+
+/** Whether any of the bases may lead into `root`. One that leads nowhere known may lead anywhere. */
+export function mayBorrowFrom({ bases }: Borrower, root: string): boolean {
+  return bases.some(
+    ({ path, places }) =>
+      places.length === 0 ||
+      path.split("/").includes(baseName(root)) ||
+      places.some((place) => `${place}/`.startsWith(`${root}/`)),
+  );
+}

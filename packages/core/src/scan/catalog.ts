@@ -1,0 +1,79 @@
+import type { Refusal } from "../errors.ts";
+import type { ManifestSummary } from "../format/manifest.ts";
+import { forEachPaced } from "../pacing.ts";
+import type { Table } from "../table.ts";
+import type { ManifestFile } from "./list-manifests.ts";
+import type { Name } from "./name-tracker.ts";
+import { translator, union } from "./ranges.ts";
+import { readManifests } from "./read-manifests.ts";
+
+export interface CatalogEntry {
+  stamp: string;
+  /** Absent if the manifest could not be decoded. */
+  summary?: ManifestSummary;
+  refusal?: Refusal;
+  vanished?: true;
+}
+
+/** All that a sequence of manifests names. Its size grows with files + versions, not with their product. */
+export interface Catalog {
+  manifests: CatalogEntry[];
+  /** By `nameId`. */
+  names: Map<string, Name>;
+}
+
+/** The catalog of `manifests`, position for position. Reads each latest one, and those not in `known`. */
+export async function readCatalog(
+  table: Table,
+  manifests: ManifestFile[],
+  known?: Catalog,
+): Promise<Catalog> {
+  const knownPositions = new Map<string, number>();
+  known?.manifests.forEach((entry, position) => {
+    if (!entry.refusal && !entry.vanished) knownPositions.set(entry.stamp, position);
+  });
+  const reused = manifests.map(({ role, stamp }) =>
+    role === "latest" ? undefined : knownPositions.get(stamp),
+  );
+  const unread = manifests.filter((_, position) => reused[position] === undefined);
+  const fresh = await readManifests(table, unread);
+  if (!known || unread.length === manifests.length) return fresh;
+
+  const contradicted = fresh.manifests.some(({ stamp, summary }) => {
+    const before = known.manifests[knownPositions.get(stamp) ?? -1];
+    return before && summary && before.summary?.committedAtMs !== summary.committedAtMs;
+  });
+  if (contradicted) return readManifests(table, manifests);
+
+  let next = 0;
+  const freshPositions = reused.map((position) => (position === undefined ? next++ : undefined));
+  const { names } = fresh;
+  const fromFresh = translator(freshPositions);
+  await forEachPaced(names.values(), (name) => (name.ranges = fromFresh(name.ranges)));
+  const fromKnown = translator(reused);
+  await forEachPaced(known.names, ([id, name]) => {
+    const ranges = fromKnown(name.ranges);
+    if (ranges.length === 0) return;
+    const other = names.get(id);
+    if (!other) return void names.set(id, { ...name, ranges });
+    // As in a single reading, the details come from the last manifest that names it.
+    if (ranges.at(-1)! > other.ranges.at(-1)!) other.index = name.index;
+    other.sizeBytes ||= name.sizeBytes;
+    other.ranges = union(ranges, other.ranges);
+  });
+  const entries = reused.map((old, position) =>
+    old === undefined ? fresh.manifests[freshPositions[position]!]! : known.manifests[old]!,
+  );
+  return { manifests: entries, names };
+}
+
+/** Looks files up by name alone: whether a base is "some other table" can never be told from its path. */
+export function byKey(catalog: Catalog): (key: string) => Name | undefined {
+  const based = new Map<string, Name>();
+  for (const name of catalog.names.values()) {
+    if (!name.base) continue;
+    const other = based.get(name.key) ?? catalog.names.get(name.key);
+    based.set(name.key, other ? { ...other, ranges: union(other.ranges, name.ranges) } : name);
+  }
+  return (key) => based.get(key) ?? catalog.names.get(key);
+}

@@ -1,0 +1,109 @@
+import {
+  branchPrefix,
+  HINT_NAME,
+  isRefPath,
+  parseManifestName,
+  parseRetiredPath,
+  parseVersionsPath,
+  recognise,
+} from "../format/layout.ts";
+import { forEachPaced } from "../pacing.ts";
+import type { Ledger } from "../records/ledger.ts";
+import type { StoreEntry } from "../store/store.ts";
+import { byKey } from "./catalog.ts";
+import type { Clones } from "./clone-search.ts";
+import type { History } from "./history.ts";
+import type { FileState, Inventory, TableFile, TableVersion } from "./inventory.ts";
+import type { Links } from "./links.ts";
+import { highestIn, NO_RANGES } from "./ranges.ts";
+
+const STATES_BY_NEED = ["history", "pinned", "live"] as const;
+const needOf = ({ role, pins }: TableVersion): number => (role === "latest" ? 2 : Number(pins.length > 0));
+
+export interface Evidence {
+  history: History;
+  ledger: Ledger;
+  clones: Clones;
+  links: Links;
+}
+
+/** Gives every listed file its kind and its one state. */
+export async function classify(
+  entries: readonly StoreEntry[],
+  { history, ledger, clones, links }: Evidence,
+): Promise<Pick<Inventory, "files" | "emptyDirectories" | "bytes">> {
+  const needs = history.versions.map(needOf);
+  const mostNeeding = highestIn(needs);
+  const nameOf = byKey(history.catalog);
+  const branches = history.versions
+    .filter(({ role }) => role === "latest")
+    .map(({ branch }) => branchPrefix(branch));
+  const prefixes = branches.sort((a, b) => b.length - a.length);
+
+  // Manifests come from the history, which was listed later than the files.
+  const files = history.manifests.map(({ entry: { path, sizeBytes, modifiedMs } }, position): TableFile => {
+    const state = STATES_BY_NEED[needs[position]!]!;
+    return { path, sizeBytes, modifiedMs, kind: "manifest", state, namedBy: [position, position] };
+  });
+  const emptyDirectories: TableFile[] = [];
+  const unverifiedUnits = new Set<string>();
+
+  await forEachPaced(entries, ({ path, sizeBytes, modifiedMs, type }) => {
+    const isDirectory = type === "directory";
+    if (!isDirectory && isManifestPath(path)) return;
+    const file: TableFile = {
+      path,
+      sizeBytes,
+      modifiedMs,
+      kind: "other",
+      state: "foreign",
+      namedBy: NO_RANGES,
+    };
+    const found =
+      type === "link" || links.isTarget(path)
+        ? undefined
+        : recognise(isDirectory ? `${path}/` : path, prefixes);
+    if (!found) {
+      if (type === "file" && isBookkeeping(path)) file.state = "live";
+      if (!isDirectory) files.push(file);
+      return;
+    }
+    file.kind = found.kind;
+    if (found.unit !== undefined) file.unit = found.unit;
+    const name = nameOf(found.key);
+    if (name) file.namedBy = name.ranges;
+    if (name?.index) file.indexName = name.index.name;
+    const clonedBy = clones.borrowersOf(found.key);
+    if (clonedBy) file.clonedBy = clonedBy;
+
+    const need = Math.max(needs[mostNeeding(file.namedBy) ?? -1] ?? -1, clonedBy ? 1 : -1);
+    const recorded = (): boolean =>
+      isDirectory ? ledger.sizes.has(`${found.unit}/`) : ledger.sizes.get(path) === sizeBytes;
+    const state: FileState = STATES_BY_NEED[need] ?? (recorded() ? "stranded" : "unverified");
+    file.state = state;
+    if (state === "unverified" && (file.unit !== undefined || file.kind === "data"))
+      unverifiedUnits.add(file.unit ?? path);
+    (isDirectory ? emptyDirectories : files).push(file);
+  });
+
+  const bytes = { total: 0, live: 0, pinned: 0, history: 0, stranded: 0, unverified: 0, foreign: 0 };
+  for (const list of [files, emptyDirectories]) {
+    for (const file of list) {
+      // One file that the ledger does not know means that the directory is being written again.
+      if (file.state === "stranded" && unverifiedUnits.has(file.unit ?? file.path)) file.state = "unverified";
+      bytes[file.state] += file.sizeBytes;
+      bytes.total += file.sizeBytes;
+    }
+  }
+  return { files, emptyDirectories, bytes };
+}
+
+function isManifestPath(path: string): boolean {
+  const place = path.endsWith(".manifest") ? (parseVersionsPath(path) ?? parseRetiredPath(path)) : undefined;
+  return place !== undefined && parseManifestName(place.name) !== undefined;
+}
+
+/** Lance 0.5 opens a table through `_latest.manifest`. */
+function isBookkeeping(path: string): boolean {
+  return path === "_latest.manifest" || isRefPath(path) || parseVersionsPath(path)?.name === HINT_NAME;
+}

@@ -1,0 +1,98 @@
+import pMap from "p-map";
+import { StoreError } from "../errors.ts";
+import { isTable, type Table } from "../table.ts";
+import { readBorrower, type Borrower } from "./borrower.ts";
+
+/** Each reads its own manifests several at a time. */
+const TABLES_AT_ONCE = 4;
+
+export interface Candidates {
+  /** Directories that may be tables. */
+  tables: Table[];
+  /** Places that could not be searched. */
+  closed: { root: string; problem: string }[];
+}
+
+export interface Sweep {
+  /** For each name that is read through a base, the tables that do so. */
+  borrowers: Map<string, string[]>;
+  unreadable: Borrower[];
+}
+
+interface Round {
+  /** Infinity until it starts, as it will then be newer than any caller asks for. */
+  startedMs: number;
+  /** The one table that was not read, because only that table had asked. */
+  skipped: string | undefined;
+  result: Promise<Sweep>;
+}
+
+/** A set of tables that is searched as a whole. Callers that arrive during one sweep share the next. */
+export class Area {
+  readonly #list: () => Promise<Candidates>;
+  readonly #askers = new Set<string>();
+  #known = new Map<string, Borrower>();
+  #round: Round | undefined;
+
+  constructor(list: () => Promise<Candidates>) {
+    this.#list = list;
+  }
+
+  /** The result of a sweep that began after `sinceMs`, on the monotonic clock. */
+  sweep(asker: string, sinceMs: number): Promise<Sweep> {
+    this.#askers.add(asker);
+    const last = this.#round;
+    if (last && last.startedMs > sinceMs && (last.skipped ?? asker) === asker) return last.result;
+
+    const run = async (): Promise<Sweep> => {
+      await last?.result.catch(() => undefined);
+      round.startedMs = performance.now();
+      round.skipped = this.#askers.size === 1 ? asker : undefined;
+      try {
+        return await this.#read(round.skipped);
+      } catch (error) {
+        round.startedMs = -Infinity;
+        throw error;
+      }
+    };
+    const round: Round = { startedMs: Infinity, skipped: undefined, result: run() };
+    this.#round = round;
+    return round.result;
+  }
+
+  async #read(skipped: string | undefined): Promise<Sweep> {
+    const { tables, closed } = await this.#list();
+    const others = new Map(tables.filter(({ root }) => root !== skipped).map((table) => [table.root, table]));
+    const read = await pMap(others.values(), (table) => this.#readOne(table), {
+      concurrency: TABLES_AT_ONCE,
+    });
+    this.#known = new Map(read.filter((each) => each !== undefined).map((each) => [each.root, each]));
+
+    const borrowers = new Map<string, string[]>();
+    const unreadable = closed.map((place): Borrower => ({
+      ...place,
+      catalog: { manifests: [], names: new Map() },
+      bases: [],
+    }));
+    for (const borrower of this.#known.values()) {
+      if (borrower.problem !== undefined) unreadable.push(borrower);
+      for (const { key } of borrower.catalog.names.values()) {
+        const roots = borrowers.get(key);
+        if (roots) roots.push(borrower.root);
+        else borrowers.set(key, [borrower.root]);
+      }
+    }
+    return { borrowers, unreadable };
+  }
+
+  async #readOne(table: Table): Promise<Borrower | undefined> {
+    const previous = this.#known.get(table.root);
+    // A directory that cannot be looked into is reported by the reading itself.
+    const denied = (error: unknown): boolean => {
+      if (error instanceof StoreError && error.code === "permission-denied") return true;
+      throw error;
+    };
+    const worthReading = previous !== undefined || (await isTable(table.store, table.root).catch(denied));
+    return worthReading ? readBorrower(table, previous) : undefined;
+  }
+}

@@ -1,0 +1,66 @@
+import pLimit from "p-limit";
+import { LancegcError, NoTableError } from "../errors.ts";
+import type { RunOptions } from "../progress.ts";
+import { isTable, locate, tableName, type Table } from "../table.ts";
+
+export interface FoundTables {
+  /** Each table once, by its resolved location, in order of location. */
+  tables: { uri: string; name: string }[];
+  /** Locations that are absent, hold no table, or could not be searched. */
+  problems: { uri: string; error: LancegcError }[];
+}
+
+const NEVER_TABLES = new Set([".git", "lost+found"]);
+
+/** Finds the tables at or below each location: a table, a database, or any folder above them. */
+export async function findTables(uris: readonly string[], options: RunOptions = {}): Promise<FoundTables> {
+  const roots = new Set<string>();
+  const problems: FoundTables["problems"] = [];
+  for (const uri of uris) {
+    const report = (where: string, error: unknown): void => {
+      if (!(error instanceof LancegcError)) throw error;
+      problems.push({ uri: where, error });
+    };
+    const problemCount = problems.length;
+    try {
+      const found = await walk(await locate(uri, options), report);
+      for (const root of found) roots.add(root);
+      if (found.length === 0 && problems.length === problemCount) {
+        throw new NoTableError(
+          `No Lance table was found in ${uri}: nothing there has a manifest in _versions.`,
+        );
+      }
+    } catch (error) {
+      report(uri, error);
+    }
+  }
+  return { tables: [...roots].sort().map((uri) => ({ uri, name: tableName(uri) })), problems };
+}
+
+async function walk(
+  { store, root, signal }: Table,
+  report: (uri: string, error: unknown) => void,
+): Promise<string[]> {
+  const limit = pLimit(store.concurrency);
+  const found: string[] = [];
+  const look = async (path: string, isLink: boolean): Promise<[string, boolean][]> => {
+    signal?.throwIfAborted();
+    // What is below a table is its own: branches and write-ahead generations only look like tables.
+    if (await isTable(store, path, signal)) {
+      found.push(isLink ? (await locate(path, { store })).root : path);
+      return [];
+    }
+    if (isLink) return [];
+    return (await store.children(path, { signal }))
+      .filter(({ name, type }) =>
+        type === "link" ? name.endsWith(".lance") : type === "directory" && !NEVER_TABLES.has(name),
+      )
+      .map(({ name, type }) => [`${path === "/" ? "" : path}/${name}`, type === "link"]);
+  };
+  const visit = async (path: string, isLink: boolean): Promise<void> => {
+    const below = await limit(look, path, isLink).catch((error: unknown) => report(path, error));
+    await Promise.all((below ?? []).map((child) => visit(...child)));
+  };
+  await visit(root, false);
+  return found;
+}

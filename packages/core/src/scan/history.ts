@@ -1,0 +1,146 @@
+import { StoreError, type Refusal } from "../errors.ts";
+import type { Finding } from "../findings/finding.ts";
+import { baseName } from "../format/layout.ts";
+import { readLeases, type Lease } from "../leases/lease-file.ts";
+import { notATable, type Table } from "../table.ts";
+import { readCatalog, type Catalog } from "./catalog.ts";
+import type { TableVersion } from "./inventory.ts";
+import { listManifests, type ManifestFile, type ManifestListing } from "./list-manifests.ts";
+import { readRefs, type Ref } from "./refs.ts";
+
+const MAX_LISTINGS = 50;
+
+/** A table's versions and what pins them. `manifests`, `catalog.manifests` and `versions` line up. */
+export interface History {
+  manifests: ManifestFile[];
+  catalog: Catalog;
+  versions: TableVersion[];
+  leases: Lease[];
+  findings: Finding[];
+  refusals: Refusal[];
+}
+
+/** Lists and reads the manifests, again and again while another cleaner removes them under it. */
+export async function readStableCatalog(
+  table: Table,
+  known: Catalog | undefined,
+): Promise<ManifestListing & { catalog: Catalog }> {
+  for (let listings = 0; listings < MAX_LISTINGS; listings++) {
+    const listing = await listManifests(table);
+    known = await readCatalog(table, listing.manifests, known);
+    if (!known.manifests.some(({ vanished }) => vanished)) return { ...listing, catalog: known };
+  }
+  throw new StoreError(
+    "storage-failed",
+    `The manifests of ${table.root} kept vanishing while they were read.`,
+  );
+}
+
+/** `earlier` is what a previous listing of the same table gave as each branch's latest. */
+export async function readHistory(
+  table: Table,
+  known: Catalog | undefined,
+  earlier?: ManifestListing["latest"],
+): Promise<History> {
+  for (let looks = 1; ; looks++) {
+    const { manifests, latest, refusals, catalog } = await readStableCatalog(table, known);
+    const [refs, leases] = await Promise.all([readRefs(table), readLeases(table)]);
+    const versions = manifests.map((manifest, position) => toVersion(manifest, catalog, position));
+    const dangling = pinRefs(versions, refs.refs);
+    const leasesFound = pinReadLeases(versions, leases);
+
+    // A listing is no snapshot: it can miss a manifest that is put back, or a new latest along with its
+    // deleted predecessor. The signs are a pin that points nowhere and a latest that went backwards.
+    const wentBack = [...(earlier ?? [])].some(
+      ([branch, was]) => (latest.get(branch)?.version ?? 0) < was.version,
+    );
+    if (looks === 1 && (dangling.length > 0 || !leasesFound || wentBack)) {
+      known = catalog;
+      continue;
+    }
+    if (!latest.has(null)) throw notATable(table.root);
+    const findings = [...refs.findings, ...danglingTags(dangling), ...branchesWithoutRefs(latest, refs.refs)];
+    const unreadable = catalog.manifests.flatMap(({ refusal }) => refusal ?? []);
+    return {
+      manifests,
+      catalog,
+      versions,
+      leases,
+      findings,
+      refusals: [...unreadable, ...refusals, ...refs.refusals],
+    };
+  }
+}
+
+export const versionKey = ({ branch, version }: { branch: string | null; version: number }): string =>
+  `${version}@${branch ?? ""}`;
+
+function toVersion(manifest: ManifestFile, catalog: Catalog, position: number): TableVersion {
+  const { branch, version, role, deadlineMs, entry } = manifest;
+  const summary = catalog.manifests[position]?.summary;
+  return {
+    branch,
+    version,
+    path: entry.path,
+    sizeBytes: entry.sizeBytes,
+    committedAtMs: summary?.committedAtMs ?? Math.floor(entry.modifiedMs),
+    role,
+    deadlineMs,
+    pins: role === "detached" ? [{ kind: "detached", name: baseName(entry.path) }] : [],
+    operation: summary?.operation,
+    readVersion: summary?.readVersion,
+    fragmentCount: summary?.fragmentCount ?? 0,
+    physicalRowCount: summary?.physicalRowCount ?? 0,
+  };
+}
+
+/** A retired manifest stands for its version only if the version has none in place. */
+function pinnable(versions: TableVersion[]): Map<string, TableVersion> {
+  const byKey = new Map<string, TableVersion>();
+  for (const version of versions) {
+    if (version.role !== "retired" || !byKey.has(versionKey(version)))
+      byKey.set(versionKey(version), version);
+  }
+  return byKey;
+}
+
+/** Returns the refs that point at no manifest. */
+function pinRefs(versions: TableVersion[], refs: Ref[]): Ref[] {
+  const byKey = refs.length > 0 ? pinnable(versions) : undefined;
+  return refs.filter((ref) => !byKey?.get(versionKey(ref))?.pins.push({ kind: ref.kind, name: ref.name }));
+}
+
+/** Returns whether each lease's own version was there. */
+function pinReadLeases(versions: TableVersion[], leases: Lease[]): boolean {
+  const held = leases.filter(({ kind, lapsed }) => kind === "read" && !lapsed);
+  if (held.length === 0) return true;
+  const byKey = pinnable(versions);
+  for (const version of byKey.values()) {
+    const lease = held.find(
+      (each) => each.branch === version.branch && Number(each.version) <= version.version,
+    );
+    if (lease) version.pins.push({ kind: "lease", name: lease.id });
+  }
+  return held.every(({ branch, version }) => byKey.has(versionKey({ branch, version: Number(version) })));
+}
+
+function danglingTags(dangling: Ref[]): Finding[] {
+  return dangling
+    .filter(({ kind }) => kind === "tag")
+    .map(({ name, branch, version }) => ({
+      code: "dangling-tag",
+      message: `The tag "${name}" points at version ${version} of ${branch ?? "main"}, which does not exist.`,
+      advice: "Delete the tag, or point it at a version that exists.",
+    }));
+}
+
+function branchesWithoutRefs(latest: ManifestListing["latest"], refs: Ref[]): Finding[] {
+  const named = new Set(refs.filter(({ kind }) => kind === "fork").map(({ name }) => name));
+  return [...latest.keys()]
+    .filter((branch) => branch !== null && !named.has(branch))
+    .map((branch) => ({
+      code: "branch-without-ref",
+      message: `tree/${branch} has versions but no ref: a branch that is being created, or was not fully deleted. Its latest version is kept.`,
+      advice: "If it was deleted, create it again and delete it after the branches nested in its directory.",
+    }));
+}

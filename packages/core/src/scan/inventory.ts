@@ -1,0 +1,75 @@
+import type { Refusal } from "../errors.ts";
+import type { Finding } from "../findings/finding.ts";
+import type { Lease } from "../leases/lease-file.ts";
+
+export type FileState = "live" | "pinned" | "history" | "stranded" | "unverified" | "foreign";
+export type FileKind = "data" | "index" | "deletion" | "transaction" | "manifest" | "temporary" | "other";
+export type BytesByState = Record<FileState | "total", number>;
+
+export interface Pin {
+  kind: "tag" | "fork" | "detached" | "lease";
+  /** The tag, the branch that forked here, the detached manifest or the lease's id. */
+  name: string;
+}
+
+/** One manifest. */
+export interface TableVersion {
+  /** Null on main. */
+  branch: string | null;
+  /** A detached version's number is above 2^53 and rounded here; `path` has all its digits. */
+  version: number;
+  path: string;
+  sizeBytes: number;
+  /** On the writer's clock. */
+  committedAtMs: number;
+  /** `retired`: a pass moved it to `_lancegc/retired`, from where it can be put back until `deadlineMs`. */
+  role: "latest" | "older" | "detached" | "retired";
+  deadlineMs?: number;
+  pins: Pin[];
+  /** Such as `append` or `rewrite`. Known where the manifest embeds its transaction (Lance 1.0 on). */
+  operation?: string;
+  /** The version that the commit started from, known with `operation`. */
+  readVersion?: number;
+  fragmentCount: number;
+  /** Rows stored, deleted ones included. 0 if the writer did not record them. */
+  physicalRowCount: number;
+}
+
+export interface TableFile {
+  /** Relative to the table's root. */
+  path: string;
+  sizeBytes: number;
+  modifiedMs: number;
+  kind: FileKind;
+  state: FileState;
+  /** The index directory or, for a blob sidecar, the data file with which this file shares one verdict. */
+  unit?: string;
+  /** The versions that name it: `[first, last, first, last, ...]`, inclusive positions in `versions`. */
+  namedBy: readonly number[];
+  /** Other tables that read it through a base. */
+  clonedBy?: readonly string[];
+  /** The index that it is part of, while a manifest names it. */
+  indexName?: string;
+}
+
+/** What a scan saw. Plain data, and all that the planner knows. */
+export interface Inventory {
+  uri: string;
+  name: string;
+  /** The store's time when the scan began. */
+  scannedAtMs: number;
+  /** Where clones were looked for, besides the table's siblings. */
+  also: string[];
+  /** Main first and then each branch, each from oldest to newest. */
+  versions: TableVersion[];
+  files: TableFile[];
+  /** Index and blob directories without a file. They are judged like files of no size. */
+  emptyDirectories: TableFile[];
+  bytes: BytesByState;
+  /** The table configuration in main's latest version. */
+  config: Record<string, string>;
+  leases: Lease[];
+  findings: Finding[];
+  /** While there is one, the states may be wrong and the table cannot be planned. */
+  refusals: Refusal[];
+}

@@ -1,0 +1,95 @@
+import type { Refusal } from "../errors.ts";
+import {
+  branchPrefix,
+  parseManifestName,
+  parseRetiredPath,
+  parseStagedName,
+  parseVersionsPath,
+  RETIRED_DIRECTORY,
+  type ManifestName,
+} from "../format/layout.ts";
+import type { StoreEntry } from "../store/store.ts";
+import { listIn, type Table } from "../table.ts";
+import type { TableVersion } from "./inventory.ts";
+
+export interface ManifestFile extends ManifestName {
+  entry: StoreEntry;
+  branch: string | null;
+  role: TableVersion["role"];
+  deadlineMs?: number;
+  /** Equal for the same bytes, also after a move to or from the retired directory. */
+  stamp: string;
+}
+
+export interface ManifestListing {
+  /** Main first and then each branch, each from oldest to newest. */
+  manifests: ManifestFile[];
+  latest: Map<string | null, ManifestFile>;
+  refusals: Refusal[];
+}
+
+export async function listManifests(table: Table): Promise<ManifestListing> {
+  const active = await Promise.all([listIn(table, "_versions"), listIn(table, "tree")]);
+  // After the others, so that a manifest that is being retired is seen in at least one place.
+  const retired = await listIn(table, RETIRED_DIRECTORY);
+  return manifestsAmong([...active, retired].flat());
+}
+
+export function manifestsAmong(entries: readonly StoreEntry[]): ManifestListing {
+  const manifests: ManifestFile[] = [];
+  const staged: { path: string; branch: string | null; version: number }[] = [];
+  for (const entry of entries) {
+    if (entry.type === "directory" || !entry.path.includes(".manifest")) continue;
+    const retired = parseRetiredPath(entry.path);
+    const place = retired ?? parseVersionsPath(entry.path);
+    if (!place) continue;
+    const { branch } = place;
+    const name = parseManifestName(place.name);
+    if (name) {
+      const stamp = `${branch ?? ""}/${place.name}:${entry.sizeBytes}:${entry.etag ?? entry.modifiedMs}`;
+      const role = retired ? "retired" : name.scheme === "detached" ? "detached" : "older";
+      manifests.push({
+        version: name.version,
+        scheme: name.scheme,
+        entry,
+        branch,
+        role,
+        deadlineMs: retired?.deadlineMs,
+        stamp,
+      });
+    } else {
+      const version = parseStagedName(place.name)?.version;
+      if (version !== undefined) staged.push({ path: entry.path, branch, version });
+    }
+  }
+  manifests.sort(
+    (a, b) =>
+      compareText(a.branch ?? "", b.branch ?? "") ||
+      a.version - b.version ||
+      compareText(a.entry.path, b.entry.path),
+  );
+
+  const latest = new Map<string | null, ManifestFile>();
+  const mixed = new Set<string | null>();
+  for (const manifest of manifests) {
+    if (manifest.role !== "older") continue;
+    if ((latest.get(manifest.branch) ?? manifest).scheme !== manifest.scheme) mixed.add(manifest.branch);
+    latest.set(manifest.branch, manifest);
+  }
+  for (const manifest of latest.values()) manifest.role = "latest";
+
+  const refusals: Refusal[] = [...mixed].map((branch) => ({
+    code: "unreadable-manifest",
+    message: `${branchPrefix(branch)}_versions holds manifests of both naming schemes. Finish the migration first.`,
+  }));
+  for (const { path, branch, version } of staged) {
+    if (version <= (latest.get(branch)?.version ?? 0)) continue;
+    refusals.push({
+      code: "staged-commit",
+      message: `${path} is staged above the latest version, and may be a commit that an external manifest store holds.`,
+    });
+  }
+  return { manifests, latest, refusals };
+}
+
+const compareText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));

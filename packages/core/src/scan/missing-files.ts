@@ -1,0 +1,135 @@
+import pMap from "p-map";
+import { StoreError } from "../errors.ts";
+import { branchPrefix } from "../format/layout.ts";
+import { forEachPaced } from "../pacing.ts";
+import type { StoreEntry } from "../store/store.ts";
+import type { Table } from "../table.ts";
+import { locateBase } from "./bases.ts";
+import type { History } from "./history.ts";
+import type { TableVersion } from "./inventory.ts";
+import type { Name } from "./name-tracker.ts";
+import { overlaps, type Ranges } from "./ranges.ts";
+
+export interface MissingFile {
+  /** Relative to the table's root or, through a base, absolute. */
+  path: string;
+  namedBy: Ranges;
+}
+
+/** Something that must exist: a file with its size (0 if unknown), or a directory that holds a file. */
+interface Need {
+  path: string;
+  sizeBytes: number | "directory";
+}
+
+/**
+ * The data, deletion and index files that the `wanted` versions name and that are absent or have another
+ * size than recorded. `listed` only saves requests: nothing is called missing without a fresh look.
+ */
+export async function findMissing(
+  table: Table,
+  { versions, catalog }: History,
+  listed: readonly StoreEntry[],
+  wanted: (version: TableVersion) => boolean,
+): Promise<MissingFile[]> {
+  const sizes = new Map<string, number | "directory">();
+  await forEachPaced(listed, ({ path, type, sizeBytes }) => {
+    if (type !== "file") return;
+    sizes.set(path, sizeBytes);
+    const index = path.includes("_indices/") ? /^.*_indices\/[^/]+/s.exec(path) : null;
+    if (index) sizes.set(index[0], "directory");
+  });
+  const isListed = (prefix: string, need: Need): boolean => {
+    const size = sizes.get(prefix + need.path);
+    return size !== undefined && (need.sizeBytes === 0 || need.sizeBytes === size);
+  };
+
+  const spans = spansOf(versions, wanted);
+  const prefixes = [...new Set(versions.map(({ branch }) => branchPrefix(branch)))];
+  const suspects: { name: Name; prefix: string; need: Need }[] = [];
+  await forEachPaced(catalog.names.values(), (name) => {
+    for (const { prefix, first, last } of spans) {
+      if (!overlaps(name.ranges, first, last)) continue;
+      for (const need of needsOf(name)) {
+        // A branch names its parent's files through a base, which in a moved table leads nowhere.
+        const found = name.base ? prefixes.some((each) => isListed(each, need)) : isListed(prefix, need);
+        if (!found) suspects.push({ name, prefix, need });
+      }
+    }
+  });
+
+  const bases = new Map<string, Promise<string[]>>();
+  const missing = new Map<string, MissingFile>();
+  const look = async ({ name: { base, ranges }, prefix, need }: (typeof suspects)[number]): Promise<void> => {
+    let places = [`${table.root}/${prefix}${need.path}`];
+    if (base) {
+      if (!bases.has(base.path)) bases.set(base.path, locateBase(table, base.path));
+      const below = base.isTableRoot ? need.path : need.path.slice(need.path.indexOf("/") + 1);
+      places = (await bases.get(base.path)!).map((directory) => `${directory}/${below}`);
+    }
+    for (const place of places) if (await exists(table, place, need, base !== undefined)) return;
+    const path = base ? places[0] : prefix + need.path;
+    if (path !== undefined) missing.set(path, { path, namedBy: ranges });
+  };
+  await pMap(suspects, look, { concurrency: table.store.concurrency });
+  return [...missing.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+function spansOf(versions: TableVersion[], wanted: (version: TableVersion) => boolean) {
+  const spans: { prefix: string; first: number; last: number }[] = [];
+  versions.forEach((version, position) => {
+    if (!wanted(version)) return;
+    const prefix = branchPrefix(version.branch);
+    const span = spans.at(-1);
+    if (span?.prefix === prefix && span.last === position - 1) span.last = position;
+    else spans.push({ prefix, first: position, last: position });
+  });
+  return spans;
+}
+
+function needsOf({ key, sizeBytes, index }: Name): Need[] {
+  if (!index) return key.startsWith("_transactions/") ? [] : [{ path: key, sizeBytes }];
+  if (index.files.length > 0)
+    return index.files.map(([path, size]) => ({ path: `${key}/${path}`, sizeBytes: size }));
+  // Lance's system indexes may have no directory.
+  return index.name.startsWith("__lance_") ? [] : [{ path: key, sizeBytes: "directory" }];
+}
+
+async function exists(
+  { store, signal }: Table,
+  path: string,
+  need: Need,
+  throughBase: boolean,
+): Promise<boolean> {
+  try {
+    if (need.sizeBytes === "directory") return (await store.children(path, { limit: 1, signal })).length > 0;
+    const entry = await store.stat(path, { signal });
+    return entry?.type === "file" && (need.sizeBytes === 0 || need.sizeBytes === entry.sizeBytes);
+  } catch (error) {
+    // Another owner's files may be closed to the collector and open to the table's readers.
+    if (throughBase && error instanceof StoreError && error.code === "permission-denied") return true;
+    throw error;
+  }
+}
+
+/**
+ * A file is also absent when another cleaner has just expired the version that named it. So this reads
+ * the history again, and believes only what is missing twice in a row.
+ */
+export async function findLastingMissing(
+  table: Table,
+  history: History,
+  listed: readonly StoreEntry[],
+  wanted: (version: TableVersion) => boolean,
+  reread: (history: History) => Promise<History>,
+): Promise<{ history: History; missing: MissingFile[] }> {
+  let missing = await findMissing(table, history, listed, wanted);
+  for (let looks = 0; missing.length > 0 && looks < 5; looks++) {
+    const before = new Set(missing.map(({ path }) => path));
+    history = await reread(history);
+    missing = await findMissing(table, history, listed, wanted);
+    const lasting = missing.filter(({ path }) => before.has(path));
+    if (lasting.length > 0) return { history, missing: lasting };
+  }
+  return { history, missing };
+}

@@ -1,0 +1,85 @@
+import { pMapIterable } from "p-map";
+import type { Refusal } from "../errors.ts";
+import {
+  allReferences,
+  decodeManifest,
+  MAX_MANIFEST_BYTES,
+  type DecodedManifest,
+} from "../format/manifest.ts";
+import type { Reference } from "../format/references.ts";
+import { MalformedError } from "../format/wire.ts";
+import type { Table } from "../table.ts";
+import type { Catalog, CatalogEntry } from "./catalog.ts";
+import type { ManifestFile } from "./list-manifests.ts";
+import { NameTracker } from "./name-tracker.ts";
+
+const READ_AHEAD_BYTES = 32 * 1024 ** 2;
+
+/** Reads ahead, and decodes in order, each manifest against the one before it. */
+export async function readManifests(table: Table, manifests: ManifestFile[]): Promise<Catalog> {
+  const { store, root, signal } = table;
+  const largest = manifests.reduce((most, { entry }) => Math.max(most, entry.sizeBytes), 1);
+  const concurrency = Math.max(1, Math.min(store.concurrency, Math.floor(READ_AHEAD_BYTES / largest)));
+  // Gigabytes pass through here: fresh buffers would cost page faults, and wait long for the collector.
+  const spare: Buffer[] = [];
+  const read = async (manifest: ManifestFile) => {
+    if (manifest.entry.sizeBytes > MAX_MANIFEST_BYTES) return { manifest, tooLarge: true };
+    const scratch = spare.pop() ?? Buffer.allocUnsafeSlow(Math.min(largest, READ_AHEAD_BYTES));
+    const bytes = await store.read(`${root}/${manifest.entry.path}`, {
+      maxBytes: MAX_MANIFEST_BYTES,
+      scratch,
+      signal,
+    });
+    return { manifest, scratch, bytes: bytes && Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length) };
+  };
+
+  const tracker = new NameTracker();
+  const entries: CatalogEntry[] = [];
+  let previous: DecodedManifest | undefined;
+  let previousScratch: Buffer | undefined;
+  for await (const { manifest, scratch, bytes, tooLarge } of pMapIterable(manifests, read, { concurrency })) {
+    signal?.throwIfAborted();
+    const entry: CatalogEntry = { stamp: manifest.stamp };
+    let decoded: DecodedManifest | undefined;
+    try {
+      if (tooLarge) throw new MalformedError(`it is larger than the limit of ${MAX_MANIFEST_BYTES} bytes`);
+      if (bytes) decoded = decodeChecked(manifest, bytes, previous);
+      else entry.vanished = true;
+    } catch (error) {
+      if (!(error instanceof MalformedError)) throw error;
+      const message = `The manifest ${manifest.entry.path} cannot be read: ${error.message}.`;
+      entry.refusal = { code: "unreadable-manifest", message };
+    }
+    if (decoded) entry.summary = decoded.summary;
+    if (decoded?.unknown) entry.refusal = unknownFormat(manifest, decoded.unknown);
+
+    const removed: Reference[] = decoded?.removed ?? (previous ? allReferences(previous) : []);
+    tracker.step(decoded?.added ?? [], removed, decoded?.summary.bases);
+    entries.push(entry);
+    if (previousScratch) spare.push(previousScratch);
+    [previous, previousScratch] = [decoded, scratch];
+    table.progress("reading", entries.length, manifests.length);
+  }
+  return { manifests: entries, names: tracker.finish() };
+}
+
+function decodeChecked(
+  manifest: ManifestFile,
+  bytes: Buffer,
+  previous: DecodedManifest | undefined,
+): DecodedManifest {
+  const decoded = decodeManifest(bytes, previous);
+  const { version } = decoded.summary;
+  if (version !== manifest.version || (manifest.scheme !== "detached" && !Number.isSafeInteger(version))) {
+    throw new MalformedError(`it holds version ${version}, which its name does not stand for`);
+  }
+  return decoded;
+}
+
+function unknownFormat(
+  manifest: ManifestFile,
+  { code, what }: NonNullable<DecodedManifest["unknown"]>,
+): Refusal {
+  const message = `The manifest ${manifest.entry.path} has an ${what}. A newer Lance may name files in a way that this lancegc cannot follow.`;
+  return { code, message };
+}

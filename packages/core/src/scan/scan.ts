@@ -1,0 +1,117 @@
+import type { Refusal } from "../errors.ts";
+import { diagnose } from "../findings/diagnose.ts";
+import type { RunOptions } from "../progress.ts";
+import { ledgerFinding, readLedger, type Ledger } from "../records/ledger.ts";
+import { fingerprintOf, readScanCache } from "../records/scan-cache.ts";
+import { isTable, locate, notATable, tableName, type Table } from "../table.ts";
+import type { Catalog } from "./catalog.ts";
+import { classify } from "./classify.ts";
+import { cloneScope, findClones, type Clones, type CloneScope, type CloneSearch } from "./clone-search.ts";
+import { readHistory, type History } from "./history.ts";
+import type { Inventory } from "./inventory.ts";
+import { examineLinks } from "./links.ts";
+import { manifestsAmong } from "./list-manifests.ts";
+import { findLastingMissing, type MissingFile } from "./missing-files.ts";
+
+export interface ScanOptions extends RunOptions {
+  /** More places to look for clones in, besides the table's siblings. */
+  also?: readonly string[];
+  /** Shares the search for clones between calls on many tables. */
+  clones?: CloneSearch;
+}
+
+/** Explains every byte of one table. Writes nothing, and runs beside writers and other cleaners. */
+export async function scan(uri: string, options: ScanOptions = {}): Promise<Inventory> {
+  const { table, snapshot } = await openAndScan(uri, options);
+  const { inventory } = snapshot;
+  const findings = [
+    ...inventory.findings,
+    ...diagnose(inventory),
+    ...((await table.store.findings?.(table.root)) ?? []),
+  ];
+  return { ...inventory, findings };
+}
+
+export interface Snapshot {
+  inventory: Inventory;
+  history: History;
+  /** Empty directories in lancegc's own directory. */
+  ownEmptyDirectories: string[];
+}
+
+/** A scan, with what apply needs to go on from it. */
+export interface Scanned {
+  table: Table;
+  scope: CloneScope;
+  snapshot: Snapshot;
+  ledger: Ledger;
+  cacheFingerprint: string;
+}
+
+export async function openAndScan(uri: string, options: ScanOptions): Promise<Scanned> {
+  const table = await locate(uri, options);
+  // Before anything is listed, as the location could be a whole disk.
+  if (!(await isTable(table.store, table.root, table.signal))) throw notATable(table.root);
+  const scope = await cloneScope(table, uri, options);
+  const clones = await findClones(table, scope, false);
+  const [ledger, known] = await Promise.all([readLedger(table), readScanCache(table)]);
+  const snapshot = await takeSnapshot(table, { also: scope.also, clones, ledger, known });
+  return { table, scope, snapshot, ledger, cacheFingerprint: fingerprintOf(known) };
+}
+
+export async function takeSnapshot(
+  table: Table,
+  {
+    also,
+    clones,
+    ledger,
+    known,
+  }: { also: string[]; clones: Clones; ledger: Ledger; known: Catalog | undefined },
+): Promise<Snapshot> {
+  const { store, root, signal } = table;
+  const scannedAtMs = await store.now();
+  table.progress("listing");
+  // Files before manifests. The other way round, a file committed in between would look unnamed.
+  const entries = await store.list(root, { signal });
+  const links = await examineLinks(table, entries);
+  const { history, missing } = await findLastingMissing(
+    table,
+    await readHistory(table, known, manifestsAmong(entries).latest),
+    entries,
+    ({ role }) => role === "latest",
+    ({ catalog }) => readHistory(table, catalog),
+  );
+
+  const findings = [...history.findings, ...clones.findings, ledgerFinding(ledger) ?? []].flat();
+  const refusals = [...links.refusals, ...history.refusals, ...clones.refusals];
+  if (missing.length > 0) {
+    const refusal = missingFiles(missing);
+    refusals.push(refusal);
+    findings.push({
+      ...refusal,
+      evidence: missing.slice(0, 10).map(({ path }) => path),
+      advice: "Bring the files back, or restore the newest version that `lancegc verify` finds whole.",
+    });
+  }
+  const main = history.versions.findIndex(({ role }) => role === "latest");
+  const inventory: Inventory = {
+    uri: root,
+    name: tableName(root),
+    scannedAtMs,
+    also,
+    versions: history.versions,
+    ...(await classify(entries, { history, ledger, clones, links })),
+    config: history.catalog.manifests[main]?.summary?.config ?? {},
+    leases: history.leases,
+    findings,
+    refusals,
+  };
+  const own = entries.filter(({ type, path }) => type === "directory" && path.startsWith("_lancegc/"));
+  return { inventory, history, ownEmptyDirectories: own.map(({ path }) => path) };
+}
+
+function missingFiles(missing: MissingFile[]): Refusal {
+  const what = missing.length === 1 ? "a file that is" : `${missing.length} files that are`;
+  const message = `The latest version names ${what} missing or of the wrong size (${missing[0]?.path}). Older versions may be the way back.`;
+  return { code: "missing-files", message };
+}

@@ -1,0 +1,79 @@
+import type { Finding } from "../findings/finding.ts";
+
+export interface StoreEntry {
+  /** Relative to the listed directory, with `/` between segments. From `stat`, the path asked for. */
+  path: string;
+  /** `link` is a symbolic link or anything else that is neither a regular file nor a directory. */
+  type: "file" | "directory" | "link";
+  sizeBytes: number;
+  /** On the store's clock. */
+  modifiedMs: number;
+  /** Changes with the content and survives a move. Where present, it is used instead of `modifiedMs`. */
+  etag?: string;
+}
+
+/** A file to move or delete. A store that can check cheaply leaves it alone if `modifiedMs` differs. */
+export interface StoreTarget {
+  path: string;
+  modifiedMs?: number;
+}
+
+export type DeleteOutcome =
+  | { status: "deleted" | "missing" | "changed" }
+  | { status: "failed"; message: string };
+
+export interface StoreCallOptions {
+  signal?: AbortSignal;
+}
+
+export interface ReadOptions extends StoreCallOptions {
+  /** A longer file is a `too-large` error, raised before its bytes are allocated. */
+  maxBytes: number;
+  /** Memory that the store may fill and return a view of, if the file fits. */
+  scratch?: Uint8Array;
+}
+
+/**
+ * Storage as lancegc needs it. Paths are what `resolve` returned, followed by `/` and more segments.
+ * A listing or a read is complete or it throws a `StoreError`: a partial answer would look like dead files.
+ */
+export interface Store {
+  /** How many requests are worth having under way at once. */
+  readonly concurrency: number;
+  /** How many files one request can delete. */
+  readonly deleteBatchSize: number;
+
+  /** The one spelling of a location, with links followed and no trailing slash. Undefined if known absent. */
+  resolve(uri: string): Promise<string | undefined>;
+  /** The time on the clock that stamps `modifiedMs`. Called after at least one other operation. */
+  now(): Promise<number>;
+
+  /** The names directly in a directory; none if it is absent. It may stop early once it has `limit`. */
+  children(
+    directory: string,
+    options?: StoreCallOptions & { limit?: number },
+  ): Promise<{ name: string; type: StoreEntry["type"] }[]>;
+  /** Every file, link and *empty* directory below a directory, in any order. Follows no link below it. */
+  list(directory: string, options?: StoreCallOptions): Promise<StoreEntry[]>;
+  /** Follows links. */
+  stat(path: string, options?: StoreCallOptions): Promise<StoreEntry | undefined>;
+  read(path: string, options: ReadOptions): Promise<Uint8Array | undefined>;
+
+  /** Replaces a file atomically. Like `create` and `move`, it may make directories from `_lancegc` down only. */
+  write(path: string, bytes: Uint8Array): Promise<void>;
+  /** Writes a file under a name that the caller knows to be new. */
+  create(path: string, bytes: Uint8Array): Promise<void>;
+  /** Sets a file's modification time to now. False if it is absent: it must never come back. */
+  touch(path: string): Promise<boolean>;
+  /** Moves a file to a name that the caller knows to be new. At no moment is it in neither place. */
+  move(from: StoreTarget, to: string): Promise<"moved" | "missing" | "changed">;
+  /** Like `move`, but atomically declines to replace a file. */
+  moveIfAbsent(from: string, to: string): Promise<"moved" | "missing" | "exists">;
+  /** One outcome for each target, in order. One failure does not stop the others. */
+  delete(targets: readonly StoreTarget[]): Promise<DeleteOutcome[]>;
+  /** Removes a directory only if it is empty. */
+  removeDirectory(path: string): Promise<void>;
+
+  /** What an operator should know about the storage under a table. */
+  findings?(root: string): Promise<Finding[]>;
+}
