@@ -1,0 +1,14 @@
+import { UsageError, type Rule } from "@lancegc/core";
+
+/** Vetoes the newest `count` versions of each branch, the latest among them. It releases nothing. */
+export function keepLast(count: number): Rule {
+  if (!Number.isSafeInteger(count) || count < 1) {
+    throw new UsageError(`keepLast needs a whole number of versions, 1 or more, and got ${count}.`);
+  }
+  const reason = `it is among the newest ${count} versions`;
+  return {
+    name: "keepLast",
+    assumption: "Nothing: it only keeps versions.",
+    judgeVersion: ({ newerCount }) => (newerCount < count ? { verdict: "veto", reason } : undefined),
+  };
+}

@@ -1,0 +1,13 @@
+import type { Rule } from "@lancegc/core";
+
+/** Releases every unverified file, unless apply sees a write between the scan and the end of the grace. */
+export function singleWriter(): Rule {
+  const reason = "no manifest names it, and nothing else writes to the table";
+  return {
+    name: "singleWriter",
+    assumption:
+      "Nothing else writes to the table during the pass. The check for that is a tripwire, not a proof.",
+    judgeFile: ({ state }) =>
+      state === "unverified" ? { verdict: "release", reason, condition: "no-writes-observed" } : undefined,
+  };
+}
