@@ -2,3 +2,4 @@ export { backdate, bytesOnDisk, filesOnDisk, scratchDirectory } from "./disk.ts"
 export { engines, lance13, type Engine } from "./engines.ts";
 export { interceptStore, type StoreCall } from "./intercept.ts";
 export { newTable, openTable, readEveryVersion, readIds, rowsFrom } from "./tables.ts";
+export { aptInstall, requiredProgram, type RequiredProgram } from "./required-program.ts";
