@@ -440,6 +440,9 @@ importers:
       lancedb-0.31:
         specifier: npm:@lancedb/lancedb@0.31.0
         version: '@lancedb/lancedb@0.31.0(apache-arrow@18.1.0)'
+      pure-rand:
+        specifier: ^8.4.2
+        version: 8.4.2
 
   tooling/scenarios:
     dependencies:
@@ -467,6 +470,9 @@ importers:
 
   tooling/testing:
     dependencies:
+      '@aws-sdk/client-s3':
+        specifier: ^3.1194.0
+        version: 3.1194.0
       '@lancedb/lancedb':
         specifier: 0.40.0
         version: 0.40.0(@types/node@24.19.5)(apache-arrow@18.1.0)

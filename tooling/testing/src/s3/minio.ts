@@ -1,0 +1,133 @@
+import { spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { createServer, type AddressInfo } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { ListBucketsCommand, S3Client } from "@aws-sdk/client-s3";
+import { bucketsOn, type Buckets } from "./buckets.ts";
+import { findMinio } from "./find-minio.ts";
+
+const REGION = "us-east-1";
+const START_TIMEOUT_MS = 120_000;
+
+export interface Minio extends Buckets {
+  endpoint: string;
+  /** For `s3Store(options)`. */
+  options: {
+    endpoint: string;
+    region: string;
+    credentials: { accessKeyId: string; secretAccessKey: string };
+  };
+  /** The SDK itself, for looking at the server without the code under test. */
+  client: S3Client;
+  /**
+   * `process.env` for a child process, with every AWS setting replaced by this server's, so that neither
+   * lancegc nor LanceDB can contact another. `endpoint` names a proxy in front of it.
+   */
+  environment(endpoint?: string): NodeJS.ProcessEnv;
+  /** Does the same to this process. Returns the function that undoes it. */
+  enter(endpoint?: string): () => void;
+  stop(): Promise<void>;
+}
+
+/** Starts an empty MinIO on loopback. Needs no test runner. */
+export async function startMinio(program = findMinio("the work on S3")): Promise<Minio> {
+  if (!program) throw new Error("MinIO was not found.");
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await startOn(program, await freePort());
+    } catch (error) {
+      // Another process can take the port between the two calls.
+      if (attempt === 3) throw error;
+    }
+  }
+}
+
+async function startOn(program: string, port: number): Promise<Minio> {
+  const home = mkdtempSync(join(tmpdir(), "lancegc-minio-"));
+  const credentials = { accessKeyId: "lancegc-test", secretAccessKey: randomBytes(16).toString("hex") };
+  const options = { endpoint: `http://127.0.0.1:${port}`, region: REGION, credentials };
+  const server = spawn(
+    program,
+    ["server", join(home, "data"), "--address", `127.0.0.1:${port}`, "--certs-dir", home, "--quiet"],
+    {
+      env: {
+        PATH: process.env.PATH,
+        HOME: home,
+        MINIO_ROOT_USER: credentials.accessKeyId,
+        MINIO_ROOT_PASSWORD: credentials.secretAccessKey,
+        MINIO_UPDATE: "off",
+        MINIO_BROWSER: "off",
+        MINIO_CALLHOME_ENABLE: "off",
+      },
+      stdio: ["ignore", "pipe", "pipe"],
+    },
+  );
+  let output = "";
+  let running = true;
+  for (const stream of [server.stdout, server.stderr])
+    stream.on("data", (chunk: Buffer) => (output = (output + chunk.toString()).slice(-4000)));
+  server.on("error", (error) => (output += error.message));
+  const ended = new Promise((done) => server.on("close", done)).then(() => (running = false));
+
+  const client = new S3Client({ ...options, forcePathStyle: true, defaultsMode: "standard" });
+  const removeHome = (): void => rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  const onExit = (): void => {
+    server.kill("SIGKILL");
+    removeHome();
+  };
+  process.once("exit", onExit);
+  const stop = async (): Promise<void> => {
+    process.off("exit", onExit);
+    client.destroy();
+    server.kill("SIGKILL");
+    await ended;
+    removeHome();
+  };
+
+  const deadline = Date.now() + START_TIMEOUT_MS;
+  while (!(await client.send(new ListBucketsCommand()).catch(() => false))) {
+    if (!running || Date.now() > deadline) {
+      await stop();
+      throw new Error(`MinIO did not start:\n${output}`);
+    }
+    await setTimeout(50);
+  }
+
+  const environment = (endpoint = options.endpoint): NodeJS.ProcessEnv => ({
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !isAwsSetting(name))),
+    AWS_ACCESS_KEY_ID: credentials.accessKeyId,
+    AWS_SECRET_ACCESS_KEY: credentials.secretAccessKey,
+    AWS_REGION: REGION,
+    AWS_ENDPOINT_URL: endpoint,
+    AWS_ENDPOINT: endpoint,
+    AWS_ALLOW_HTTP: "true",
+    AWS_EC2_METADATA_DISABLED: "true",
+    AWS_CONFIG_FILE: join(home, "no-config"),
+    AWS_SHARED_CREDENTIALS_FILE: join(home, "no-credentials"),
+  });
+  const enter = (endpoint?: string): (() => void) => {
+    const before = { ...process.env };
+    replaceAwsSettings(environment(endpoint));
+    return () => replaceAwsSettings(before);
+  };
+  return { endpoint: options.endpoint, options, client, environment, enter, stop, ...bucketsOn(client) };
+}
+
+const isAwsSetting = (name: string): boolean => /^(?:AWS_|(?:HTTPS?|ALL)_PROXY$)/i.test(name);
+
+function replaceAwsSettings(from: NodeJS.ProcessEnv): void {
+  for (const name of Object.keys(process.env).filter(isAwsSetting)) delete process.env[name];
+  for (const name of Object.keys(from).filter(isAwsSetting)) process.env[name] = from[name];
+}
+
+async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), "close");
+  return port;
+}
