@@ -1,0 +1,36 @@
+import { cp, rename, rm } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Engine } from "../engine.ts";
+import { openTable, settle } from "../lance-calls.ts";
+import { ingest } from "./ingest.ts";
+import type { Workload } from "./workload.ts";
+
+const HISTORY_ROUNDS = 8;
+
+/**
+ * Replaces a table with a copy whose files are all newer than its commits, as `cp -r` or a restore from
+ * backup does. Lance's cleanup passes over files that are newer than the oldest version it keeps.
+ */
+export async function replaceWithCopy(lancedb: Engine, uri: string): Promise<void> {
+  // A later commit would be newer than the copy, and bring its files back into view.
+  const table = await openTable(lancedb, uri);
+  await settle(table).finally(() => table.close());
+  // File times come from a coarser clock than commit times, and can be a tick behind.
+  await sleep(25);
+  await cp(uri, `${uri}.copy`, { recursive: true });
+  await rm(uri, { recursive: true });
+  await rename(`${uri}.copy`, uri);
+}
+
+export const copied: Workload = {
+  description: `a table with ${HISTORY_ROUNDS} rounds of history, copied without its file times and then left idle`,
+  rounds: 4,
+  cleanEvery: 1,
+  async start(lancedb, uri, seed) {
+    const original = await ingest.start(lancedb, uri, seed);
+    for (let round = 0; round < HISTORY_ROUNDS; round++) await original.round();
+    original.table.close();
+    await replaceWithCopy(lancedb, uri);
+    return { table: await openTable(lancedb, uri), round: () => Promise.resolve(0) };
+  },
+};

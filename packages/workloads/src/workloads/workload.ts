@@ -1,0 +1,19 @@
+import type { Table } from "@lancedb/lancedb";
+import type { Engine } from "../engine.ts";
+
+/** A workload that has made its table. */
+export interface Writer {
+  table: Table;
+  /** One round of writes, none of which cleans up. Resolves to the number of commits that it lost. */
+  round(): Promise<number>;
+}
+
+export interface Workload {
+  description: string;
+  /** The defaults of an experiment. */
+  rounds: number;
+  cleanEvery: number;
+  /** The time that a round stands for. Without it, an experiment runs on the real clock. */
+  roundMs?: number;
+  start(lancedb: Engine, uri: string, seed: number): Promise<Writer>;
+}
