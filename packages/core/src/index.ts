@@ -38,5 +38,6 @@ export type {
 } from "./scan/inventory.ts";
 export { scan, type ScanOptions } from "./scan/scan.ts";
 export { localStore } from "./store/local-store.ts";
+export { storeFor } from "./store/store-for.ts";
 export type { DeleteOutcome, Store, StoreEntry, StoreTarget } from "./store/store.ts";
 export { verify, type Verification } from "./verify/verify.ts";

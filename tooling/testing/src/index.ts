@@ -1,3 +1,4 @@
+export { lancegc, LANCEGC_BIN, startLancegc, startProgram } from "./command-line.ts";
 export { backdate, bytesOnDisk, filesOnDisk, scratchDirectory } from "./disk.ts";
 export { engines, lance13, type Engine } from "./engines.ts";
 export { interceptStore, type StoreCall } from "./intercept.ts";

@@ -1,0 +1,12 @@
+import type { Command } from "commander";
+import type { Cli } from "../frame/cli.ts";
+
+interface CommandModule {
+  /** Adds the command. Anything slow to load is imported inside its action, as `--help` loads them all. */
+  register: (program: Command, cli: Cli) => void;
+}
+
+/** In the order of `--help`. */
+export const commands: ReadonlyMap<string, () => Promise<CommandModule>> = new Map([
+  ["inspect", () => import("./inspect.ts")],
+]);

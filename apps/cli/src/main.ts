@@ -1,0 +1,54 @@
+import { Command, CommanderError } from "commander";
+import manifest from "../package.json" with { type: "json" };
+import { commands } from "./commands/registry.ts";
+import { createCli, type Cli } from "./frame/cli.ts";
+import { describeError, EXIT } from "./frame/exit-status.ts";
+import { safe, safeLines } from "./terminal/safe-text.ts";
+
+const HELP = `
+A <uri> is a table, a database or any folder above them, as a path, a file:// URL or an s3:// URL.
+
+Examples:
+  lancegc inspect ./db                  where the bytes are, and what would free them
+  lancegc plan ./db --retain 1h         what would go, and why
+  lancegc collect ./db --retain 1h      free it, after asking
+  lancegc help collect                  the options of one command
+
+Exit status: 0 done, 1 something failed or is missing, 2 bad usage or no table, 3 a table was refused.`;
+
+async function run(cli: Cli, args: string[]): Promise<void> {
+  const program = new Command("lancegc")
+    .description(
+      "Explains where a Lance table's bytes are, and frees the dead ones while writers keep running.",
+    )
+    .version(manifest.version)
+    .addHelpText("after", HELP)
+    .enablePositionalOptions()
+    .showHelpAfterError("Add --help to see the usage.")
+    .configureOutput({ outputError: (text, write) => write(safeLines(text.replace(/^error:/, "lancegc:"))) })
+    .exitOverride()
+    .hook("preAction", async (_, command) => {
+      if (command.name() !== "serve" && command.opts().serve !== true) return;
+      const { ensureSqlite } = await import("./frame/newer-node.ts");
+      await ensureSqlite(cli, args);
+    });
+  // Start-up counts on every run, so only the command that was named is loaded.
+  const named = commands.get(args[0] ?? "");
+  const loaded = await Promise.all((named ? [named] : [...commands.values()]).map((load) => load()));
+  for (const { register } of loaded) register(program, cli);
+  await program.parseAsync(args, { from: "user" });
+}
+
+const cli = createCli();
+try {
+  await run(cli, process.argv.slice(2));
+} catch (error) {
+  if (error instanceof CommanderError) cli.exitStatus = error.exitCode === 0 ? EXIT.done : EXIT.usage;
+  else if (cli.signal.aborted) cli.exitStatus = cli.interruptedStatus();
+  else {
+    const { reason, exitStatus, stack } = describeError(error);
+    cli.note(`lancegc: ${stack ? safeLines(stack) : safe(reason)}`);
+    cli.exitStatus = exitStatus;
+  }
+}
+await cli.exit();

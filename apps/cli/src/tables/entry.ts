@@ -1,0 +1,38 @@
+import type { Cli } from "../frame/cli.ts";
+import { EXIT, worstStatus } from "../frame/exit-status.ts";
+import { countOf } from "../terminal/quantities.ts";
+import { safe } from "../terminal/safe-text.ts";
+
+export interface Outcome {
+  status: "ok" | "refused" | "failed";
+  /** Unless ok: why, for programs. */
+  code?: string;
+  /** Unless ok: why, for people. */
+  reason?: string;
+}
+
+/** One element of `tables` in the JSON document. */
+export type Entry<T = unknown> = { uri: string; name: string } & Outcome & T;
+
+function exitStatusOf({ status, code }: Outcome): number {
+  if (status !== "failed") return status === "ok" ? EXIT.done : EXIT.refused;
+  return code === "no-table" || code === "bad-usage" ? EXIT.usage : EXIT.failed;
+}
+
+/** Prints the JSON document or calls `printText`, says what went wrong, and sets the exit status. */
+export function conclude(cli: Cli, entries: Entry[], json: boolean | undefined, printText: () => void): void {
+  if (json) cli.printJson({ tables: entries });
+  else printText();
+  noteProblems(cli, entries);
+  const stopped = entries.filter(({ code }) => code === "interrupted").length;
+  if (stopped > 0) cli.note(`lancegc: Stopped with ${countOf(stopped, "table")} not done.`);
+  cli.exitStatus = stopped > 0 ? cli.interruptedStatus() : worstStatus(entries.map(exitStatusOf));
+}
+
+export function noteProblems(cli: Cli, entries: Entry[]): void {
+  for (const { uri, status, code, reason = "" } of entries) {
+    if (status === "ok" || code === "interrupted") continue;
+    const where = status === "refused" ? `Refused ${uri}: ` : reason.includes(uri) ? "" : `${uri}: `;
+    cli.note(`lancegc: ${safe(where + reason)}`);
+  }
+}

@@ -1,0 +1,54 @@
+import { findTables, storeFor, type Store } from "@lancegc/core";
+import pMap from "p-map";
+import type { Cli } from "../frame/cli.ts";
+
+export interface Target {
+  /** Resolved. */
+  uri: string;
+  name: string;
+  /** What to hand to core: a link to a table as it was typed, because clones may lie beside the link. */
+  location: string;
+  store: Store;
+}
+
+export interface Located {
+  targets: Target[];
+  /** Locations that are absent, hold no table, or could not be searched. */
+  problems: { uri: string; error: unknown }[];
+  /** Where tables of this run may have clones that are not their siblings. */
+  neighbourhood: string[];
+}
+
+const parentOf = (uri: string): string => uri.slice(0, uri.lastIndexOf("/"));
+
+/** Finds each table once. All tables of one scheme share a store, and so its connections. */
+export async function locateTables(cli: Cli, uris: readonly string[]): Promise<Located> {
+  const { signal } = cli;
+  const stores = new Map<string, Promise<Store>>();
+  const targets = new Map<string, Target>();
+  const search = async (typed: string) => {
+    try {
+      const scheme = /^(?!file:)([a-z][a-z0-9+.-]*):\/\//i.exec(typed)?.[1]?.toLowerCase() ?? "file";
+      if (!stores.has(scheme)) stores.set(scheme, storeFor(typed));
+      const store = await stores.get(scheme)!;
+      const { tables, problems } = await findTables([typed], { store, signal });
+      const root = tables.length === 1 ? await store.resolve(typed) : undefined;
+      for (const table of tables) {
+        if (table.uri === root) targets.set(root, { ...table, location: typed, store });
+        else if (!targets.has(table.uri)) targets.set(table.uri, { ...table, location: table.uri, store });
+      }
+      return { fruitful: tables.length > 0 ? [typed] : [], problems };
+    } catch (error) {
+      signal.throwIfAborted();
+      return { fruitful: [], problems: [{ uri: typed, error }] };
+    }
+  };
+  cli.status("Looking for tables");
+  const searches = await pMap(new Set(uris), search, { concurrency: 4 });
+  const parents = new Set([...targets.keys()].map(parentOf));
+  return {
+    targets: [...targets.keys()].sort().map((uri) => targets.get(uri)!),
+    problems: searches.flatMap(({ problems }): Located["problems"] => problems),
+    neighbourhood: parents.size > 1 ? searches.flatMap(({ fruitful }) => fruitful) : [],
+  };
+}
