@@ -407,6 +407,12 @@ importers:
       '@lancegc/core':
         specifier: workspace:^
         version: link:../core
+      leven:
+        specifier: ^4.1.0
+        version: 4.1.0
+      pretty-bytes:
+        specifier: ^7.2.0
+        version: 7.2.0
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
@@ -447,6 +453,24 @@ importers:
         specifier: ^8.4.2
         version: 8.4.2
 
+  tooling/bench:
+    dependencies:
+      '@bufbuild/protobuf':
+        specifier: ^2.17.0
+        version: 2.17.0
+      '@lancedb/lancedb':
+        specifier: 0.40.0
+        version: 0.40.0(@types/node@24.19.5)(apache-arrow@18.1.0)
+      '@lancegc/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@lancegc/policies':
+        specifier: workspace:^
+        version: link:../../packages/policies
+      apache-arrow:
+        specifier: 18.1.0
+        version: 18.1.0
+
   tooling/scenarios:
     dependencies:
       '@lancedb/lancedb':
@@ -470,6 +494,30 @@ importers:
       lancedb-0.31:
         specifier: npm:@lancedb/lancedb@0.31.0
         version: '@lancedb/lancedb@0.31.0(apache-arrow@18.1.0)'
+
+  tooling/soak:
+    dependencies:
+      '@lancedb/lancedb':
+        specifier: 0.40.0
+        version: 0.40.0(@types/node@24.19.5)(apache-arrow@18.1.0)
+      '@lancegc/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@lancegc/policies':
+        specifier: workspace:^
+        version: link:../../packages/policies
+      '@lancegc/store-s3':
+        specifier: workspace:^
+        version: link:../../packages/store-s3
+      '@lancegc/testing':
+        specifier: workspace:^
+        version: link:../testing
+      apache-arrow:
+        specifier: 18.1.0
+        version: 18.1.0
+      pretty-bytes:
+        specifier: ^7.2.0
+        version: 7.2.0
 
   tooling/testing:
     dependencies:
@@ -1834,6 +1882,10 @@ packages:
     resolution: {integrity: sha512-G4J4elDW07P/LHRQosNL2UZghTN+0sjYYaY0dg8e6+gbqhoddguY0oLv0gz4Eb3oUhX0cHTs2N51AInFqD0Ehg==}
     engines: {node: ^20.19.0 || >=22.12.0}
     hasBin: true
+
+  leven@4.1.0:
+    resolution: {integrity: sha512-KZ9W9nWDT7rF7Dazg8xyLHGLrmpgq2nVNFUckhqdW3szVP6YhCpp/RAnpmVExA9JvrMynjwSLVrEj3AepHR6ew==}
+    engines: {node: ^12.20.0 || ^14.13.1 || >=16.0.0}
 
   lightningcss-android-arm64@1.33.0:
     resolution: {integrity: sha512-gEpRTalKdosp4Bb8qWtc2iOgE5SeIHlpS1up9bFq2wAyYhl1UdTObYiHe98zEM9SQvSoqQZ1IQD0JNpg3Ml5pg==}
@@ -3285,6 +3337,8 @@ snapshots:
       yaml: 2.9.1
     transitivePeerDependencies:
       - '@clack/prompts'
+
+  leven@4.1.0: {}
 
   lightningcss-android-arm64@1.33.0:
     optional: true

@@ -4,3 +4,4 @@ export { engines, lance13, type Engine } from "./engines.ts";
 export { interceptStore, type StoreCall } from "./intercept.ts";
 export { newTable, openTable, readEveryVersion, readIds, rowsFrom } from "./tables.ts";
 export { aptInstall, requiredProgram, type RequiredProgram } from "./required-program.ts";
+export { decodeNaively } from "./naive-manifest.ts";

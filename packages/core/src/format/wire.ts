@@ -35,7 +35,9 @@ export class Fields {
       this.#valueStart = reader.pos;
       if (this.#wireType === WireType.LengthDelimited) {
         const length = reader.uint32();
-        if (reader.pos - this.#valueStart > 5) throw new RangeError("length overflows");
+        // The reader drops the bits above 32.
+        const width = reader.pos - this.#valueStart;
+        if (width > 5 || (width === 5 && this.#bytes[reader.pos - 1]! > 15)) throw new RangeError("too long");
         this.#valueStart = reader.pos;
         this.position = reader.pos + length;
       } else {

@@ -1,0 +1,140 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { BinaryWriter } from "@bufbuild/protobuf/wire";
+import * as fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { allReferences, decodeManifest } from "./manifest.ts";
+import { MalformedError } from "./wire.ts";
+
+const samples = join(import.meta.dirname, "../../../../tooling/scenarios/fixtures/tables");
+const manifests = readdirSync(samples, { recursive: true, encoding: "utf8" })
+  .filter((path) => path.endsWith(".manifest"))
+  .sort()
+  .map((path) => readFileSync(join(samples, path)));
+
+function frame(message, prefix = Buffer.alloc(0)) {
+  const [length, offset] = [Buffer.alloc(4), Buffer.alloc(8)];
+  length.writeUInt32LE(message.length);
+  offset.writeBigUInt64LE(BigInt(prefix.length));
+  return Buffer.concat([prefix, length, message, offset, Buffer.from("\0\0\x02\0LANC")]);
+}
+
+/** `[number, value]` pairs, where a value is an integer, a text or more pairs. */
+function encode(fields) {
+  const writer = new BinaryWriter();
+  for (const [number, value] of fields) {
+    if (typeof value === "number") writer.tag(number, 0).uint32(value);
+    else writer.tag(number, 2).bytes(typeof value === "string" ? Buffer.from(value) : encode(value));
+  }
+  return Buffer.from(writer.finish());
+}
+
+function outcome(bytes, previous) {
+  try {
+    const decoded = decodeManifest(bytes, previous);
+    return { keys: allReferences(decoded).map(({ key }) => key), known: decoded.unknown === undefined };
+  } catch (error) {
+    if (error instanceof MalformedError) return "malformed";
+    throw error;
+  }
+}
+
+describe("fuzzing", () => {
+  const edit = fc.tuple(
+    fc.nat(),
+    fc.nat(12),
+    fc.oneof(fc.uint8Array({ maxLength: 12 }), fc.constant(new Uint8Array(9).fill(255))),
+  );
+  const spliced = (bytes, [at, drop, insert]) => {
+    const start = at % (bytes.length + 1);
+    return Buffer.concat([bytes.subarray(0, start), insert, bytes.subarray(start + drop)]);
+  };
+
+  it("a damaged manifest is malformed or decodes, the same with and without its predecessor", async () => {
+    const seen = new Set();
+    const property = fc.property(
+      fc.constantFrom(...manifests),
+      fc.array(edit, { minLength: 1, maxLength: 3 }),
+      fc.nat(2),
+      (original, edits, mode) => {
+        const offset = Number(original.readBigUInt64LE(original.length - 16));
+        // Raw edits seldom get past the footer, so most keep the length or are framed again.
+        const bytes = [
+          () => edits.reduce(spliced, original),
+          () => edits.reduce((each, [at, , insert]) => spliced(each, [at, insert.length, insert]), original),
+          () =>
+            frame(edits.reduce(spliced, original.subarray(offset + 4, -16)), original.subarray(0, offset)),
+        ][mode]();
+        const alone = outcome(bytes);
+        expect(outcome(bytes, decodeManifest(original))).toEqual(alone);
+        if (alone !== "malformed") expect(alone.keys.join("").length).toBeLessThan(bytes.length * 16);
+        seen.add(alone === "malformed" ? alone : alone.known);
+      },
+    );
+    await fc.assert(property, { seed: 8321, numRuns: 20_000, unbiased: true });
+    expect(seen).toEqual(new Set(["malformed", true, false]));
+  });
+
+  it("every cut-off manifest is malformed", () => {
+    for (const bytes of manifests.slice(0, 10)) {
+      for (let length = 0; length < bytes.length; length++)
+        expect(outcome(bytes.subarray(0, length))).toBe("malformed");
+    }
+  });
+
+  it.each([
+    ["a length of 4 GiB", [0x12, 0xff, 0xff, 0xff, 0xff, 0x0f]],
+    ["a length that wraps to zero", [0x12, 0x80, 0x80, 0x80, 0x80, 0x10]],
+    ["an endless varint", [0x18, ...Array(64).fill(0x80)]],
+    ["nested groups", Array(100_000).fill(0x0b)],
+    ["an index section far outside", [0x30, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f]],
+  ])("%s is malformed", (_, message) => {
+    expect(outcome(frame(Buffer.from(message)))).toBe("malformed");
+  });
+});
+
+describe("what may name files in a new way", () => {
+  const dataFile = (...more) => [2, [[1, "a.lance"], ...more]];
+  const withIndex = (...more) => {
+    const section = encode([[1, [[1, [[1, "0123456789abcdef"]]], ...more]]]);
+    return frame(encode([[6, 0]]), frame(section).subarray(0, -16));
+  };
+
+  it.each([
+    ["Manifest", frame(encode([[22, []]]))],
+    ["DataFragment", frame(encode([[2, [dataFile(), [11, []]]]]))],
+    ["DataFile", frame(encode([[2, [dataFile([8, 1])]]]))],
+    ["DeletionFile", frame(encode([[2, [[3, [[5, "path"]]]]]]))],
+    ["deletion file type", frame(encode([[2, [[3, [[1, 2]]]]]]))],
+    ["BasePath", frame(encode([[18, [[5, 1]]]]))],
+    ["IndexMetadata", withIndex([12, 1])],
+  ])("an unknown in %s is noticed, also in a run that is skipped", (where, bytes) => {
+    const first = decodeManifest(bytes);
+    expect(first.unknown?.what).toContain(where);
+    expect(decodeManifest(bytes, first).unknown?.what).toContain(where);
+  });
+
+  it("knows exactly the flags that Lance 13 accepts", () => {
+    const known = [...Array(24).keys()].filter(
+      (bit) => !decodeManifest(frame(encode([[9, 2 ** bit]]))).unknown,
+    );
+    expect(known).toEqual([0, 1, 2, 3, 4, 5, 7, 8, 10]);
+  });
+
+  it.each(["../x.lance", "sub/x.lance", "a#b.lance", "", ".."])("the data path %j is malformed", (path) => {
+    expect(outcome(frame(encode([[2, [[2, [[1, path]]]]]])))).toBe("malformed");
+  });
+
+  it("the same fragment under another base is another reference", () => {
+    const based = (path) =>
+      frame(
+        encode([
+          [2, [dataFile([7, 0])]],
+          [18, [[4, path]]],
+        ]),
+      );
+    const { added, removed } = decodeManifest(based("/new"), decodeManifest(based("/old")));
+    expect([added.length, removed.length]).toEqual([1, 1]);
+    expect(outcome(frame(encode([[2, [dataFile([7, 0])]]])))).toBe("malformed");
+  });
+});

@@ -1,0 +1,143 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { floor, median, native, ours, type Measurement } from "./measure.ts";
+import { dropWorkingCopy, history, manyFiles, manyTables, workingCopy } from "./tables.ts";
+
+export interface Row {
+  work: string;
+  ours: string;
+  beside: string;
+  result: string;
+  target: string;
+  met: boolean;
+}
+
+const RUNS = 5;
+const COLLECT = ["collect", "--yes", "--retain", "3650d", "--unverified-age", "3650d"];
+const EXPIRE_ALL = ["collect", "--yes", "--retain", "0s", "--grace", "0s"];
+
+const shown = ({ seconds, peakMb }: Measurement): string =>
+  `${seconds.toFixed(2)} s, ${peakMb.toFixed(0)} MB`;
+
+function versus(
+  work: string,
+  we: Measurement,
+  lance: Measurement,
+  least: Measurement,
+  times: number,
+  mostMb = Infinity,
+): Row {
+  const ratio = ({ seconds }: Measurement): string => `${(lance.seconds / seconds).toFixed(1)}×`;
+  return {
+    work,
+    ours: shown(we),
+    beside: `Lance ${shown(lance)}`,
+    result: `${ratio(we)} (floor ${ratio(least)})`,
+    target: `≥ ${times}×${Number.isFinite(mostMb) ? `, ≤ ${mostMb} MB` : ""}`,
+    met: lance.seconds / we.seconds >= times && we.peakMb <= mostMb,
+  };
+}
+
+function firstPlan(database: string): Measurement {
+  rmSync(join(database, "t.lance/_lancegc"), { recursive: true, force: true });
+  return median(RUNS, () => ours("plan", database));
+}
+
+function onCopies(database: string, runs: number, run: (copy: string) => Measurement): Measurement {
+  const measured = median(runs, () => run(workingCopy(database)));
+  dropWorkingCopy();
+  return measured;
+}
+
+export async function threeThousand(): Promise<Row[]> {
+  const database = await history(3000);
+  const least = median(RUNS, () => floor(database, "read"));
+  const first = firstPlan(database);
+  const idle = median(3, () => native(database, "nothing"));
+  const expire = onCopies(database, 3, (copy) => ours(...EXPIRE_ALL, copy));
+  const prune = onCopies(database, 3, (copy) => native(copy, "all"));
+  const freed = JSON.parse(expire.stdout).tables[0].freed.bytes;
+  if (freed !== JSON.parse(prune.stdout).bytesRemoved)
+    throw new Error(`The two sides did unlike work: ${freed} bytes and ${prune.stdout}`);
+  const unlink = onCopies(database, 3, (copy) => floor(copy, "unlink"));
+  ours(...COLLECT, database);
+  const repeat = median(RUNS, () => ours(...COLLECT, database));
+  return [
+    versus("3,000 appends: first `plan`", first, idle, least, 8),
+    versus(
+      "3,000 appends: repeat `collect`",
+      repeat,
+      idle,
+      median(RUNS, () => floor(database, "list")),
+      15,
+    ),
+    versus("3,000 appends: expire everything", expire, prune, unlink, 2),
+  ];
+}
+
+export async function tenThousand(): Promise<Row[]> {
+  const database = await history(10_000);
+  const least = median(3, () => floor(database, "read"));
+  const first = firstPlan(database);
+  const idle = native(database, "nothing");
+  ours(...COLLECT, database);
+  const list = median(RUNS, () => floor(database, "list"));
+  return [
+    versus("10,000 appends: first `plan`", first, idle, least, 15, 200),
+    versus(
+      "10,000 appends: repeat `plan`",
+      median(RUNS, () => ours("plan", database)),
+      idle,
+      list,
+      80,
+      200,
+    ),
+    versus(
+      "10,000 appends: repeat `collect`",
+      median(RUNS, () => ours(...COLLECT, database)),
+      idle,
+      list,
+      80,
+      200,
+    ),
+  ];
+}
+
+export async function mixed(): Promise<Row[]> {
+  const database = await history(3000, true);
+  const least = median(RUNS, () => floor(database, "read"));
+  const idle = median(3, () => native(database, "nothing"));
+  return [versus("3,000 mixed commits: first `plan`", firstPlan(database), idle, least, 5)];
+}
+
+/** "About 10×" is taken as at most 12×. */
+function scaling(work: string, large: Measurement, small: Measurement): Row {
+  const [time, memory] = [large.seconds / small.seconds, large.peakMb / small.peakMb];
+  return {
+    work,
+    ours: shown(large),
+    beside: `a tenth: ${shown(small)}`,
+    result: `${time.toFixed(1)}× time, ${memory.toFixed(1)}× memory`,
+    target: "about 10×, ≤ 1,000 MB",
+    met: time <= 12 && memory <= 12 && large.peakMb <= 1000,
+  };
+}
+
+async function scale(
+  what: string,
+  make: (count: number) => Promise<string>,
+  count: number,
+  runs: number,
+): Promise<Row[]> {
+  const [large, small] = [await make(count), await make(count / 10)];
+  const plan = (database: string): Measurement => median(3, () => ours("plan", database));
+  const expire = (database: string): Measurement =>
+    onCopies(database, runs, (copy) => ours(...EXPIRE_ALL, "--single-writer", copy));
+  return [
+    scaling(`${what}: \`plan\``, plan(large), plan(small)),
+    scaling(`${what}: collect everything`, expire(large), expire(small)),
+  ];
+}
+
+export const files = (): Promise<Row[]> => scale("1,000,000 files", manyFiles, 1_000_000, 1);
+export const tables = (): Promise<Row[]> => scale("1,000 tables", manyTables, 1000, 3);

@@ -1,0 +1,23 @@
+// npm run bench -- [group ...]
+import { availableParallelism, cpus } from "node:os";
+import { library } from "./local/library.ts";
+import { files, mixed, tables, tenThousand, threeThousand, type Row } from "./local/rows.ts";
+
+const GROUPS = new Map<string, () => Promise<Row[]>>(
+  Object.entries({ "3k": threeThousand, "10k": tenThousand, mixed, files, tables, library }),
+);
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : [...GROUPS.keys()];
+const unknown = wanted.find((name) => !GROUPS.has(name));
+if (unknown !== undefined) {
+  console.error(`There is no group "${unknown}". The groups are ${[...GROUPS.keys()].join(", ")}.`);
+  process.exit(2);
+}
+
+console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}\n`);
+console.log("| Work | lancegc | Beside | Result | Target | |\n|---|---|---|---|---|---|");
+for (const name of wanted) {
+  for (const { work, ours, beside, result, target, met } of await GROUPS.get(name)!()) {
+    console.log(`| ${[work, ours, beside, result, target, met ? "met" : "**missed**"].join(" | ")} |`);
+  }
+}
