@@ -1,0 +1,35 @@
+import { formatDuration } from "@lancegc/core";
+import prettyBytes from "pretty-bytes";
+import type { LostFiles } from "./journal.ts";
+import type { Outcome } from "./outcome.ts";
+import { ARMS, usesLancegc } from "./settings.ts";
+
+const size = (bytes: number): string => prettyBytes(bytes, { binary: true });
+const amount = ({ indexCount, fileCount, bytes }: LostFiles): string =>
+  `${indexCount} index directories and ${fileCount} other files, ${size(bytes)}`;
+
+export function present(outcome: Outcome): string {
+  const { arm, rows, mostPassesSurvived: survived } = outcome;
+  const lines = [
+    `${arm}: ${ARMS[arm]}. ${formatDuration(outcome.elapsedMs)}, ${outcome.latestVersion} commits.`,
+    `Acknowledged rows: ${rows.appended} appended, ${rows.upserted} upserted, ${rows.deleted} deleted`,
+    `Wrong rows: ${rows.lost} lost, ${rows.returned} returned, ${rows.duplicated} duplicated`,
+    `Lost commits wrote: ${amount(outcome.lost)} (${outcome.unseenVersionCount} manifests went unseen)`,
+    `Left of that: ${amount(outcome.left)}`,
+    ...(usesLancegc(arm)
+      ? [`Most passes survived: ${survived.index} by an index, ${survived.file} by a file`]
+      : []),
+    `Table: ${size(outcome.tableBytes)} at the end, ${size(outcome.peakTableBytes)} at most`,
+    `Versions at the end: ${outcome.versionCount}, ${outcome.unreadableVersionCount} found unreadable`,
+    `Latest version: ${outcome.unreadable ?? "readable"}`,
+  ];
+  for (const [role, { count, failedCount, longestMs, errors }] of Object.entries(outcome.steps).sort(
+    ([a], [b]) => a.localeCompare(b),
+  )) {
+    if (role === "pass" && !usesLancegc(arm) && failedCount === 0) continue;
+    lines.push(`${role}: ${count}, ${failedCount} failed, longest ${formatDuration(longestMs)}`);
+    for (const [error, times] of Object.entries(errors)) lines.push(`  ${times} × ${error}`);
+  }
+  for (const { code, message } of outcome.passProblems) lines.push(`pass: ${code}: ${message}`);
+  return lines.join("\n  ");
+}

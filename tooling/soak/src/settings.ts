@@ -1,0 +1,25 @@
+export const ARMS = {
+  all: "lancegc --leases all; every writer and reader holds a lease",
+  indexes: "lancegc --leases indexes; of the writers, only the optimizers hold leases",
+  native: "Lance's own cleanup, inside optimize()",
+  "native-unverified": "Lance's own cleanup with deleteUnverified",
+  none: "no cleanup: what the workload does by itself",
+} as const;
+
+export type Arm = keyof typeof ARMS;
+
+export const usesLancegc = (arm: Arm): boolean => arm === "all" || arm === "indexes";
+
+/** What every process of one run is told. */
+export interface Settings {
+  arm: Arm;
+  /** A directory or an s3:// prefix, which holds the table `t`. */
+  database: string;
+  journalPath: string;
+  /** How long superseded versions are kept. */
+  windowMs: number;
+  /** The unit of every worker's pace. */
+  beatMs: number;
+}
+
+export const tableUri = ({ database }: Settings): string => `${database}/t.lance`;

@@ -1,0 +1,27 @@
+// One process of a run. It stops when its parent disconnects, and so also when its parent dies.
+import { once } from "node:events";
+import { setTimeout } from "node:timers/promises";
+import { CAST } from "./cast.ts";
+import { Journal } from "./journal.ts";
+import type { Settings } from "./settings.ts";
+
+const stop = new AbortController();
+process.once("disconnect", () => stop.abort());
+// Ctrl-C reaches the whole process group, and the parent ends the run in order.
+process.on("SIGINT", () => undefined);
+
+const { role, create } = CAST[Number(process.argv[2])]!;
+const settings: Settings = JSON.parse(process.argv[3]!);
+const journal = new Journal(settings.journalPath);
+const work = await create(settings, journal);
+process.send!("ready");
+await once(process, "message");
+
+const periodMs = work.beats * settings.beatMs;
+while (!stop.signal.aborted) {
+  const started = performance.now();
+  const error = await work.step().then(() => undefined, String);
+  journal.write({ type: "step", role, ms: Math.round(performance.now() - started), error });
+  await setTimeout(periodMs - (Date.now() % periodMs), undefined, stop).catch(() => undefined);
+}
+await work.finish?.();
