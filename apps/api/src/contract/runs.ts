@@ -1,0 +1,67 @@
+import { createRoute, z } from "@hono/zod-openapi";
+import { amount, failures, json, page, pageQuery, problem, wholeNumber } from "./basics.ts";
+
+const status = z.enum(["running", "ok", "refused", "failed", "timed-out", "interrupted"]);
+
+export const run = z
+  .object({
+    id: z.number(),
+    tableId: z.string(),
+    tableName: z.string(),
+    tableUri: z.string(),
+    trigger: z.enum(["schedule", "manual"]),
+    policy: z.string(),
+    status: status.describe("`interrupted`: the server stopped or crashed during the pass."),
+    startedAtMs: z.number(),
+    endedAtMs: z.number().nullable(),
+    progress: z
+      .object({
+        phase: z.enum(["listing", "reading", "clones", "leases", "retiring", "grace", "deleting"]),
+        done: z.number().optional(),
+        total: z.number().optional(),
+      })
+      .nullable(),
+    report: z
+      .object({
+        expiredVersionCount: z.number(),
+        freed: amount,
+        withheld: amount.describe("Released by the plan, and kept because the table had changed."),
+        restoredVersionCount: z.number(),
+        failedDeleteCount: z.number(),
+        failures: z.array(z.object({ path: z.string(), message: z.string() })).describe("The first 20."),
+        warnings: z.array(problem),
+      })
+      .nullable(),
+    error: problem.nullable(),
+  })
+  .openapi("Run");
+
+const runQuery = pageQuery.extend({
+  tableId: z.string().optional(),
+  status: status.optional(),
+  fromMs: wholeNumber.optional(),
+  toMs: wholeNumber.optional(),
+  idle: z
+    .enum(["true", "false"])
+    .optional()
+    .describe("`false` hides scheduled passes that had nothing to do."),
+});
+
+export const listRuns = createRoute({
+  method: "get",
+  path: "/runs",
+  summary: "Collections, newest first",
+  request: { query: runQuery },
+  responses: { 200: json(page.extend({ runs: z.array(run) }), "One page."), ...failures },
+});
+
+export const getRun = createRoute({
+  method: "get",
+  path: "/runs/{id}",
+  summary: "One collection, with its progress while it runs",
+  request: { params: z.object({ id: wholeNumber }) },
+  responses: { 200: json(run, "The run."), ...failures },
+});
+
+export type Run = z.infer<typeof run>;
+export type RunQuery = z.infer<typeof runQuery>;

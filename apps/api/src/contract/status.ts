@@ -1,0 +1,100 @@
+import { createRoute, z } from "@hono/zod-openapi";
+import { amount, bytesByState, failures, json, problem } from "./basics.ts";
+import { run } from "./runs.ts";
+
+const serverInfo = z
+  .object({
+    mode: z.enum(["watch", "collect"]).describe("In `watch` nothing is ever written to a table."),
+    authenticated: z.boolean().describe("Whether this request carried the right token."),
+    nowMs: z.number(),
+    startedAtMs: z.number(),
+    sampleEveryMs: z.number(),
+    collectEveryMs: z.number(),
+    roots: z.array(z.string()),
+  })
+  .openapi("Server");
+
+const health = z
+  .object({
+    status: z.enum(["ok", "unhealthy"]),
+    problemCount: z.number(),
+    problems: z
+      .array(problem.extend({ tableId: z.string().optional() }))
+      .describe("The first 100. Empty for a caller who may not read data."),
+  })
+  .openapi("Health");
+
+const disk = z
+  .object({
+    path: z.string().describe("A root on this file system."),
+    capacityBytes: z.number(),
+    freeBytes: z.number(),
+    tableCount: z.number(),
+    tableBytes: z.number(),
+    growthBytesPerDay: z.number().nullable().describe("Of its tables, over the last week at most."),
+    fullAtMs: z.number().nullable(),
+    forecast: z.enum(["filling", "not-growing", "too-little-history"]),
+  })
+  .openapi("Disk");
+
+const overview = z
+  .object({
+    tableCount: z.number(),
+    pendingCount: z.number(),
+    bytes: bytesByState,
+    deadBytes: z.number(),
+    reclaimable: amount,
+    reclaimedBytes: z.number(),
+    findingCount: z.number(),
+    health,
+    rootProblems: z.array(problem.extend({ uri: z.string() })).describe("Places that could not be searched."),
+    disks: z.array(disk).describe("Local file systems only."),
+  })
+  .openapi("Overview");
+
+const serverEvent = z
+  .discriminatedUnion("type", [
+    z.object({ type: z.literal("ready") }),
+    z.object({ type: z.literal("sample"), tableId: z.string(), atMs: z.number() }),
+    z.object({ type: z.literal("table-added"), tableId: z.string() }),
+    z.object({ type: z.literal("table-removed"), tableId: z.string() }),
+    z.object({ type: z.literal("run"), run }),
+  ])
+  .openapi("Event");
+
+export const getServer = createRoute({
+  method: "get",
+  path: "/server",
+  summary: "How the server was started, and whether the caller's token is right",
+  responses: { 200: json(serverInfo, "The server."), ...failures },
+});
+
+export const getHealth = createRoute({
+  method: "get",
+  path: "/health",
+  summary: "Unhealthy when any table has had no successful pass for too long. Needs no token",
+  responses: { 200: json(health, "Healthy."), 503: json(health, "Unhealthy.") },
+});
+
+export const getOverview = createRoute({
+  method: "get",
+  path: "/overview",
+  summary: "Totals, health, and when each disk fills",
+  responses: { 200: json(overview, "The overview."), ...failures },
+});
+
+export const getEvents = createRoute({
+  method: "get",
+  path: "/events",
+  summary: "Server-sent events: the `data` of each is one Event as JSON",
+  responses: {
+    200: { description: "An endless stream.", content: { "text/event-stream": { schema: serverEvent } } },
+    ...failures,
+  },
+});
+
+export type ServerInfo = z.infer<typeof serverInfo>;
+export type Health = z.infer<typeof health>;
+export type Disk = z.infer<typeof disk>;
+export type Overview = z.infer<typeof overview>;
+export type ServerEvent = z.infer<typeof serverEvent>;

@@ -1,0 +1,89 @@
+import { createRoute, z } from "@hono/zod-openapi";
+import { amount, bytesByKind, bytesByState, failures, finding, idParameter, json } from "./basics.ts";
+
+const tableSummary = z
+  .object({
+    id: z.string().describe("Derived from `uri`, so the same after a restart."),
+    uri: z.string(),
+    name: z.string(),
+    label: z
+      .string()
+      .describe("`name`, or `uri` where two tables share a name. The `table` label in metrics."),
+    status: z.enum(["ok", "refused", "failed"]).describe("Of the last pass."),
+    reason: z.string().optional().describe("Unless the status is `ok`."),
+    bytes: bytesByState.describe("From the last sample; zeros if there has been none."),
+    deadBytes: z.number().describe("History, stranded and unverified bytes."),
+    versionCount: z.number(),
+    fileCount: z.number(),
+    policy: z.string().describe("The name of the table's own policy."),
+    reclaimable: amount.describe("What that policy would have freed at the last sample."),
+    reclaimedBytes: z.number().describe("What this server has freed in the table."),
+    sampledAtMs: z.number().nullable(),
+    lastSuccessAtMs: z
+      .number()
+      .nullable()
+      .describe("The last good collection or, where the server does not collect, the last good sample."),
+    stale: z.boolean().describe("No success for too long, which makes the server unhealthy."),
+    findings: z.array(z.object({ code: z.string(), message: z.string(), bytes: z.number().optional() })),
+    trend: z
+      .object({ total: z.array(z.number()), dead: z.array(z.number()) })
+      .describe("Up to 24 evenly spaced points over the last day, or since the first sample. Oldest first."),
+  })
+  .openapi("TableSummary");
+
+const tableDetail = tableSummary
+  .extend({
+    bytesByKind,
+    findings: z.array(finding),
+    collects: z.boolean().describe("Whether this server may delete in the table."),
+    activeRunId: z.number().nullable(),
+  })
+  .openapi("TableDetail");
+
+export const listTables = createRoute({
+  method: "get",
+  path: "/tables",
+  summary: "Every table, most dead bytes first",
+  responses: {
+    200: json(
+      z.object({
+        tables: z.array(tableSummary),
+        pendingCount: z
+          .number()
+          .describe("Tables that were found, and are listed once their first pass ends."),
+      }),
+      "The tables.",
+    ),
+    ...failures,
+  },
+});
+
+export const getTable = createRoute({
+  method: "get",
+  path: "/tables/{id}",
+  summary: "One table, as last sampled",
+  request: { params: idParameter },
+  responses: { 200: json(tableDetail, "The table."), ...failures },
+});
+
+export const sampleTable = createRoute({
+  method: "post",
+  path: "/tables/{id}/samples",
+  summary: "Sample a table now",
+  request: { params: idParameter },
+  responses: { 200: json(tableDetail, "The table, after the sample."), ...failures },
+});
+
+export const listFindings = createRoute({
+  method: "get",
+  path: "/findings",
+  summary: "The findings of all tables, or of one",
+  request: { query: z.object({ tableId: z.string().optional() }) },
+  responses: {
+    200: json(z.object({ findings: z.array(finding.extend({ tableId: z.string() })) }), "Most bytes first."),
+    ...failures,
+  },
+});
+
+export type TableSummary = z.infer<typeof tableSummary>;
+export type TableDetail = z.infer<typeof tableDetail>;
