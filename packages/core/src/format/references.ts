@@ -54,7 +54,8 @@ export function decodeFragment(fields: Fields, unknowns: Unknowns): Fragment {
     } else unknowns.checkField("DataFragment", number);
   }
   if (deletion) references.push(decodeDeletionFile(deletion, id, unknowns));
-  return { id, physicalRowCount, references, unknown: unknowns.first };
+  // A copy has none of the spare room that a grown array keeps.
+  return { id, physicalRowCount, references: references.slice(), unknown: unknowns.first };
 }
 
 function decodeDataFile(fields: Fields, unknowns: Unknowns): Reference {
@@ -70,7 +71,7 @@ function decodeDataFile(fields: Fields, unknowns: Unknowns): Reference {
     else unknowns.checkField("DataFile", fields.number);
   }
   // For a file in the legacy format, Lance records a size that leaves out the file's metadata.
-  return { key: `data/${plainName(name)}`, baseId, sizeBytes: isLegacy ? 0 : sizeBytes };
+  return { key: ["data/", plainName(name)].join(""), baseId, sizeBytes: isLegacy ? 0 : sizeBytes };
 }
 
 function decodeDeletionFile(fields: Fields, fragmentId: number, unknowns: Unknowns): Reference {

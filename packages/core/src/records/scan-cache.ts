@@ -32,7 +32,7 @@ export async function readScanCache(table: Table): Promise<Catalog | undefined> 
 
 /** Tells whether two catalogs describe the same manifests. */
 export const fingerprintOf = (catalog: Catalog | undefined): string =>
-  catalog?.manifests.map(({ stamp, summary }) => `${stamp}@${summary?.committedAtMs}`).join("\n") ?? "";
+  catalog?.manifests.map(({ stamp, digest }) => `${stamp}@${digest}`).join("\n") ?? "";
 
 export async function writeScanCache(table: Table, catalog: Catalog): Promise<void> {
   const rows: (CatalogEntry | NameRow)[] = [...catalog.manifests];

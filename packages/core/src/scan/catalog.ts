@@ -5,7 +5,7 @@ import type { Table } from "../table.ts";
 import type { ManifestFile } from "./list-manifests.ts";
 import type { Name } from "./name-tracker.ts";
 import { translator, union } from "./ranges.ts";
-import { readManifests } from "./read-manifests.ts";
+import { digestOf, readManifestBytes, readManifests } from "./read-manifests.ts";
 
 export interface CatalogEntry {
   stamp: string;
@@ -13,6 +13,8 @@ export interface CatalogEntry {
   summary?: ManifestSummary;
   refusal?: Refusal;
   vanished?: true;
+  /** Of its bytes, if it was read as a latest version. */
+  digest?: string;
 }
 
 /** All that a sequence of manifests names. Its size grows with files + versions, not with their product. */
@@ -28,23 +30,13 @@ export async function readCatalog(
   manifests: ManifestFile[],
   known?: Catalog,
 ): Promise<Catalog> {
-  const knownPositions = new Map<string, number>();
-  known?.manifests.forEach((entry, position) => {
-    if (!entry.refusal && !entry.vanished) knownPositions.set(entry.stamp, position);
-  });
-  const reused = manifests.map(({ role, stamp }) =>
-    role === "latest" ? undefined : knownPositions.get(stamp),
-  );
+  const reused = known ? await reusablePositions(table, manifests, known) : [];
   const unread = manifests.filter((_, position) => reused[position] === undefined);
+  if (!known || unread.length === manifests.length) return readManifests(table, manifests);
+  if (reused.length === known.manifests.length && reused.every((old, position) => old === position))
+    return known;
+
   const fresh = await readManifests(table, unread);
-  if (!known || unread.length === manifests.length) return fresh;
-
-  const contradicted = fresh.manifests.some(({ stamp, summary }) => {
-    const before = known.manifests[knownPositions.get(stamp) ?? -1];
-    return before && summary && before.summary?.committedAtMs !== summary.committedAtMs;
-  });
-  if (contradicted) return readManifests(table, manifests);
-
   let next = 0;
   const freshPositions = reused.map((position) => (position === undefined ? next++ : undefined));
   const { names } = fresh;
@@ -65,6 +57,27 @@ export async function readCatalog(
     old === undefined ? fresh.manifests[freshPositions[position]!]! : known.manifests[old]!,
   );
   return { manifests: entries, names };
+}
+
+/** Where `known` has each manifest. A latest one must match byte for byte, or nothing in `known` is trusted. */
+async function reusablePositions(
+  table: Table,
+  manifests: ManifestFile[],
+  known: Catalog,
+): Promise<(number | undefined)[]> {
+  const positions = new Map<string, number>();
+  known.manifests.forEach((entry, position) => {
+    if (!entry.refusal && !entry.vanished) positions.set(entry.stamp, position);
+  });
+  const reused = manifests.map(({ stamp }) => positions.get(stamp));
+  for (const [position, manifest] of manifests.entries()) {
+    if (manifest.role !== "latest") continue;
+    const expected = known.manifests[reused[position] ?? -1]?.digest;
+    const bytes = expected === undefined ? undefined : await readManifestBytes(table, manifest);
+    if (!bytes) reused[position] = undefined;
+    else if (digestOf(bytes) !== expected) return [];
+  }
+  return reused;
 }
 
 /** Looks files up by name alone: whether a base is "some other table" can never be told from its path. */

@@ -72,6 +72,8 @@ export async function classify(
     if (found.unit !== undefined) file.unit = found.unit;
     const name = nameOf(found.key);
     if (name) file.namedBy = name.ranges;
+    // An equal string: this lets the listing's copy be freed.
+    if (name?.key === path) file.path = name.key;
     if (name?.index) file.indexName = name.index.name;
     const clonedBy = clones.borrowersOf(found.key);
     if (clonedBy) file.clonedBy = clonedBy;

@@ -9,6 +9,8 @@ import { listManifests, type ManifestFile, type ManifestListing } from "./list-m
 import { readRefs, type Ref } from "./refs.ts";
 
 const MAX_LISTINGS = 50;
+/** A latest that has gone backwards this many times in a row was dropped or rolled back. */
+const MAX_LOOKS = 5;
 
 /** A table's versions and what pins them. `manifests`, `catalog.manifests` and `versions` line up. */
 export interface History {
@@ -54,7 +56,7 @@ export async function readHistory(
     const wentBack = [...(earlier ?? [])].some(
       ([branch, was]) => (latest.get(branch)?.version ?? 0) < was.version,
     );
-    if (looks === 1 && (dangling.length > 0 || !leasesFound || wentBack)) {
+    if (wentBack ? looks < MAX_LOOKS : looks === 1 && (dangling.length > 0 || !leasesFound)) {
       known = catalog;
       continue;
     }

@@ -29,10 +29,13 @@ export interface ManifestListing {
 }
 
 export async function listManifests(table: Table): Promise<ManifestListing> {
+  // The retired ones before and after the others: a manifest that is being retired, or being put back,
+  // is then seen in at least one place.
+  const before = await listIn(table, RETIRED_DIRECTORY);
   const active = await Promise.all([listIn(table, "_versions"), listIn(table, "tree")]);
-  // After the others, so that a manifest that is being retired is seen in at least one place.
-  const retired = await listIn(table, RETIRED_DIRECTORY);
-  return manifestsAmong([...active, retired].flat());
+  const after = await listIn(table, RETIRED_DIRECTORY);
+  const retired = new Map([...before, ...after].map((entry) => [entry.path, entry]));
+  return manifestsAmong([...active, [...retired.values()]].flat());
 }
 
 export function manifestsAmong(entries: readonly StoreEntry[]): ManifestListing {

@@ -1,6 +1,6 @@
 import type { Base } from "../format/manifest.ts";
 import type { IndexDetails, Reference } from "../format/references.ts";
-import type { Ranges } from "./ranges.ts";
+import { NO_RANGES, sharing, type Ranges } from "./ranges.ts";
 
 /** A file or index directory, and the manifests that name it. */
 export interface Name {
@@ -20,6 +20,7 @@ export class NameTracker {
   readonly #names = new Map<string, Name>();
   /** The names in the current manifest: how often it has each, and since which position. */
   readonly #open = new Map<Name, { count: number; since: number }>();
+  readonly #share = sharing();
   #position = 0;
   #bases: Base[] | undefined;
 
@@ -29,7 +30,7 @@ export class NameTracker {
       const base = baseOf(baseId, bases);
       const id = nameId(key, base);
       let name = this.#names.get(id);
-      if (!name) this.#names.set(id, (name = { key, base, sizeBytes, index, ranges: [] }));
+      if (!name) this.#names.set(id, (name = { key, base, sizeBytes, index, ranges: NO_RANGES }));
       name.sizeBytes ||= sizeBytes;
       name.index = index;
       const open = this.#open.get(name);
@@ -53,7 +54,7 @@ export class NameTracker {
   }
 
   #close(name: Name, since: number): void {
-    name.ranges = name.ranges.concat(since, this.#position - 1);
+    name.ranges = this.#share([...name.ranges, since, this.#position - 1]);
   }
 }
 

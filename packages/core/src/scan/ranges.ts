@@ -10,6 +10,16 @@ export function appendRange(ranges: number[], first: number, last: number): void
   else ranges.push(first, last);
 }
 
+/** Returns the previous array where the next one equals it: files that came together share one. */
+export function sharing(): (ranges: Ranges) => Ranges {
+  let last = NO_RANGES;
+  return (ranges) => {
+    const same = ranges.length === last.length && ranges.every((bound, index) => bound === last[index]);
+    // A copy has none of the spare room that a grown array keeps.
+    return same ? last : (last = ranges.slice());
+  };
+}
+
 export function union(a: Ranges, b: Ranges): Ranges {
   if (a.length === 0 || b.length === 0) return a.length === 0 ? b : a;
   const merged: number[] = [];
@@ -34,6 +44,7 @@ export function translator(oldPositions: readonly (number | undefined)[]): (rang
     if (run?.last === old - 1 && run.shift === position - old) run.last = old;
     else runs.push({ first: old, last: old, shift: position - old });
   });
+  const share = sharing();
   return (ranges) => {
     const translated: number[] = [];
     for (const { first, last, shift } of runs) {
@@ -43,8 +54,7 @@ export function translator(oldPositions: readonly (number | undefined)[]): (rang
         if (from <= to) appendRange(translated, from + shift, to + shift);
       }
     }
-    // A grown array keeps spare room; there is one of these for every file.
-    return translated.slice();
+    return share(translated);
   };
 }
 

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { pMapIterable } from "p-map";
 import type { Refusal } from "../errors.ts";
 import {
@@ -15,9 +16,20 @@ import { NameTracker } from "./name-tracker.ts";
 
 const READ_AHEAD_BYTES = 32 * 1024 ** 2;
 
+export const digestOf = (bytes: Buffer): string => createHash("sha256").update(bytes).digest("base64");
+
+export async function readManifestBytes(
+  { store, root, signal }: Table,
+  { entry }: ManifestFile,
+  scratch?: Buffer,
+): Promise<Buffer | undefined> {
+  const bytes = await store.read(`${root}/${entry.path}`, { maxBytes: MAX_MANIFEST_BYTES, scratch, signal });
+  return bytes && Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
 /** Reads ahead, and decodes in order, each manifest against the one before it. */
 export async function readManifests(table: Table, manifests: ManifestFile[]): Promise<Catalog> {
-  const { store, root, signal } = table;
+  const { store, signal } = table;
   const largest = manifests.reduce((most, { entry }) => Math.max(most, entry.sizeBytes), 1);
   const concurrency = Math.max(1, Math.min(store.concurrency, Math.floor(READ_AHEAD_BYTES / largest)));
   // Gigabytes pass through here: fresh buffers would cost page faults, and wait long for the collector.
@@ -25,12 +37,7 @@ export async function readManifests(table: Table, manifests: ManifestFile[]): Pr
   const read = async (manifest: ManifestFile) => {
     if (manifest.entry.sizeBytes > MAX_MANIFEST_BYTES) return { manifest, tooLarge: true };
     const scratch = spare.pop() ?? Buffer.allocUnsafeSlow(Math.min(largest, READ_AHEAD_BYTES));
-    const bytes = await store.read(`${root}/${manifest.entry.path}`, {
-      maxBytes: MAX_MANIFEST_BYTES,
-      scratch,
-      signal,
-    });
-    return { manifest, scratch, bytes: bytes && Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length) };
+    return { manifest, scratch, bytes: await readManifestBytes(table, manifest, scratch) };
   };
 
   const tracker = new NameTracker();
@@ -51,6 +58,7 @@ export async function readManifests(table: Table, manifests: ManifestFile[]): Pr
       entry.refusal = { code: "unreadable-manifest", message };
     }
     if (decoded) entry.summary = decoded.summary;
+    if (bytes && manifest.role === "latest") entry.digest = digestOf(bytes);
     if (decoded?.unknown) entry.refusal = unknownFormat(manifest, decoded.unknown);
 
     const removed: Reference[] = decoded?.removed ?? (previous ? allReferences(previous) : []);
