@@ -431,9 +431,6 @@ importers:
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3
-      p-map:
-        specifier: ^7.1.2
-        version: 7.1.2
 
   packages/workloads:
     dependencies:
@@ -473,6 +470,9 @@ importers:
 
   tooling/scenarios:
     dependencies:
+      '@aws-sdk/client-s3':
+        specifier: ^3.1194.0
+        version: 3.1194.0
       '@lancedb/lancedb':
         specifier: 0.40.0
         version: 0.40.0(@types/node@24.19.5)(apache-arrow@18.1.0)
@@ -482,6 +482,9 @@ importers:
       '@lancegc/policies':
         specifier: workspace:^
         version: link:../../packages/policies
+      '@lancegc/store-s3':
+        specifier: workspace:^
+        version: link:../../packages/store-s3
       '@lancegc/testing':
         specifier: workspace:^
         version: link:../testing
@@ -530,6 +533,9 @@ importers:
       '@lancegc/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@lancegc/store-s3':
+        specifier: workspace:^
+        version: link:../../packages/store-s3
       apache-arrow:
         specifier: 18.1.0
         version: 18.1.0

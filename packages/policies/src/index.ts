@@ -1,5 +1,15 @@
+export { adjustPolicy, type PolicyFlags } from "./adjust-policy.ts";
 export { ageThreshold, type AgeThresholdOptions } from "./age-threshold.ts";
+export { buildPolicy } from "./build-policy.ts";
+export type { CapOptions } from "./cap.ts";
 export { keepLast } from "./keep-last.ts";
+export { lanceCleanup, type LanceCleanupOptions } from "./lance-cleanup.ts";
+export { loadPolicy, type LoadPolicyOptions } from "./load-policy.ts";
+export { maxHistoryBytes } from "./max-history-bytes.ts";
+export { maxVersions } from "./max-versions.ts";
+export type { PolicySpec, RuleSpec } from "./policy-spec.ts";
+export type { Policy } from "./policy.ts";
+export { PRESET_NAMES, presetPolicy } from "./presets.ts";
 export { removalLedger } from "./removal-ledger.ts";
 export { retainFor } from "./retain-for.ts";
 export { singleWriter } from "./single-writer.ts";

@@ -1,0 +1,34 @@
+export const POLICY_FORMAT = 1;
+
+/** Durations are text with a unit, such as `90s`, `15min` or `7d`. */
+export type BuiltInRuleSpec =
+  | { rule: "retainFor"; window?: string }
+  | { rule: "keepLast"; count: number }
+  | { rule: "maxVersions"; count: number; minWindow?: string }
+  | { rule: "maxHistoryBytes"; size: number | string; minWindow?: string }
+  | { rule: "removalLedger" }
+  | { rule: "ageThreshold"; age?: string; indexAge?: string; allowShortAge?: boolean }
+  | { rule: "singleWriter" }
+  | { rule: "writerLeases"; covers?: "all" | "indexes"; minAge?: string }
+  | { rule: "lanceCleanup"; window?: string; age?: string; indexAge?: string; allowShortAge?: boolean };
+
+/** Only a policy file may hold one. */
+export interface CustomRuleSpec {
+  rule: "custom";
+  /** Relative to the policy file. */
+  module: string;
+  /** Defaults to the default export. */
+  export?: string;
+  /** Passed to the export, if that is a function. */
+  options?: Record<string, unknown>;
+}
+
+export type RuleSpec = BuiltInRuleSpec | CustomRuleSpec;
+
+/** What a policy file holds. */
+export interface PolicySpec {
+  format?: typeof POLICY_FORMAT;
+  name: string;
+  description?: string;
+  rules: RuleSpec[];
+}
