@@ -1,0 +1,82 @@
+import { setImmediate } from "node:timers/promises";
+import type { Inventory } from "@lancegc/core";
+import { assumptionsOf, type ComparedPolicy } from "../compared-policy.ts";
+import { Collector } from "./collector.ts";
+import { Meter, type Period } from "./meter.ts";
+import { PastTable } from "./past-table.ts";
+import type { PolicyReplay } from "./replay-result.ts";
+import type { Timeline } from "./timeline.ts";
+
+/** However short the interval, at least this many passes ask the rules about everything. */
+const THOROUGH_PASSES = 200;
+const SLICE_MS = 20;
+
+export interface Setting extends Period {
+  inventory: Inventory;
+  timeline: Timeline;
+  everyMs: number;
+  passCount: number;
+  graceMs: number;
+  maxFiles: number;
+  /** Of the curve's points. */
+  times: readonly number[];
+  signal: AbortSignal | undefined;
+}
+
+export async function replayPolicy(policy: ComparedPolicy, setting: Setting): Promise<PolicyReplay> {
+  const { inventory, timeline, fromMs, untilMs, everyMs, passCount, signal } = setting;
+  const { events, start } = timeline;
+  const table = new PastTable(timeline);
+  const collector = new Collector({ inventory, rules: policy.rules, table }, setting);
+  let next = 0;
+  const nextEventMs = () => events[next]?.atMs ?? Infinity;
+  while (nextEventMs() <= fromMs) collector.happen(events[next++]!, false);
+
+  const meter = new Meter(setting.times, table.bytes.total);
+  const main = table.lines.get(start.line)!;
+  const oldestCommit = () => start.line.commits[Math.max(main.oldest, start.index)]!;
+  let depth = { sinceMs: fromMs, area: 0 };
+  const measureDepth = (atMs: number) => {
+    const meanMs = (depth.sinceMs + atMs) / 2 - oldestCommit().atMs;
+    depth = { sinceMs: atMs, area: depth.area + meanMs * (atMs - depth.sinceMs) };
+  };
+
+  const stride = Math.max(Math.floor(passCount / THOROUGH_PASSES), 1);
+  let sliceEndMs = performance.now() + SLICE_MS;
+  for (let pass = 0; pass <= passCount;) {
+    // Passes are skipped until one can see something new. The last turn of the loop only reaches the end.
+    const dueMs = Math.min(collector.dueMs, nextEventMs());
+    const thorough = Math.min((Math.floor(pass / stride) + 1) * stride, passCount);
+    pass = Math.max(pass + 1, Math.min(Math.ceil((dueMs - fromMs) / everyMs), thorough));
+    const nowMs = pass > passCount ? untilMs : fromMs + pass * everyMs;
+    do {
+      if (performance.now() > sliceEndMs) {
+        await setImmediate();
+        sliceEndMs = performance.now() + SLICE_MS;
+      }
+      signal?.throwIfAborted();
+      if (nextEventMs() > nowMs) break;
+      const event = events[next++]!;
+      collector.happen(event, true);
+      meter.record(event.atMs, table.bytes.total);
+    } while (nextEventMs() <= nowMs);
+    measureDepth(nowMs);
+    if (pass > passCount) break;
+    collector.pass(nowMs, nextEventMs(), pass === thorough);
+    meter.record(nowMs, table.bytes.total);
+  }
+
+  const finalMs = untilMs - oldestCommit().atMs;
+  return {
+    name: policy.name,
+    ...meter.finish(),
+    ...collector.tally(),
+    unfreedBytes: table.bytes.history + table.bytes.stranded + table.bytes.unverified,
+    timeTravel: {
+      meanMs: untilMs > fromMs ? Math.round(depth.area / (untilMs - fromMs)) : finalMs,
+      finalMs,
+      finalVersionCount: main.latest - oldestCommit().index + 1,
+    },
+    assumptions: assumptionsOf(policy),
+  };
+}
