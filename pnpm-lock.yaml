@@ -338,15 +338,15 @@ importers:
       axe-core:
         specifier: ^4.14.1
         version: 4.14.1
+      eventsource-parser:
+        specifier: ^4.1.3
+        version: 4.1.3
       hono:
         specifier: ^5.0.3
         version: 5.0.3
       lucide-react:
         specifier: ^1.95.0
         version: 1.95.0(@types/react@19.3.4)(react@19.3.1)
-      parse-duration:
-        specifier: ^2.1.11
-        version: 2.1.11
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1
@@ -1820,6 +1820,10 @@ packages:
   estree-walker@3.0.3:
     resolution: {integrity: sha512-7RUKfXgSMMkzt6ZuXmqapOurLGPPfgj6l9uRZ7lRGolvk0y2yocc35LdcxKC5PQZdn2DMqioAQ2NoWcrTKmm6g==}
 
+  eventsource-parser@4.1.3:
+    resolution: {integrity: sha512-jZVIVilXZfAx6H20ZKKEj5dabbpD9ETmMj3uHsjMmgBzBHB6tsHrmdWB4mAiy3amtN6MOoVkfXRQu4wf1n88Rw==}
+    engines: {node: '>=22.12'}
+
   expect-type@1.4.0:
     resolution: {integrity: sha512-KfYbmpRm0VbLjEvVa9yGwCi9GI34xvi7A/HXYWQO65CSD2u3MczUJSuwXKFIxlGsgBQizV9q5J9NHj4VG0n+pA==}
     engines: {node: '>=12.0.0'}
@@ -3276,6 +3280,8 @@ snapshots:
   estree-walker@3.0.3:
     dependencies:
       '@types/estree': 1.0.11
+
+  eventsource-parser@4.1.3: {}
 
   expect-type@1.4.0: {}
 

@@ -29,8 +29,9 @@ function objectAt(uri: string): { Bucket: string; Key: string } {
 }
 
 export function bucketsOn(client: S3Client): Buckets {
-  const put: Buckets["put"] = async (uri, content) =>
-    void (await client.send(new PutObjectCommand({ ...objectAt(uri), Body: Buffer.from(content) })));
+  const put: Buckets["put"] = async (uri, content) => {
+    await client.send(new PutObjectCommand({ ...objectAt(uri), Body: Buffer.from(content) }));
+  };
   return {
     put,
     async newBucket() {
@@ -53,7 +54,9 @@ export function bucketsOn(client: S3Client): Buckets {
       const { Body } = await client.send(new GetObjectCommand(objectAt(uri)));
       return Buffer.from(await Body!.transformToByteArray());
     },
-    remove: async (uri) => void (await client.send(new DeleteObjectCommand(objectAt(uri)))),
+    async remove(uri) {
+      await client.send(new DeleteObjectCommand(objectAt(uri)));
+    },
     async upload(directory, uri) {
       const entries = await readdir(directory, { recursive: true, withFileTypes: true });
       const paths = entries.filter((entry) => entry.isFile()).map((file) => join(file.parentPath, file.name));

@@ -1,0 +1,44 @@
+import type { Store } from "@lancegc/core";
+import { Connection } from "./connection.ts";
+import { DELETE_BATCH_SIZE, deleteObjects } from "./deleting.ts";
+import { isInUse, listBelow, listChildren, statObject } from "./listing.ts";
+import { objectAt, spellingsOf } from "./location.ts";
+import { readObject } from "./reading.ts";
+import { settingsFrom, type S3StoreOptions } from "./settings.ts";
+import { versioningFindings } from "./versioning.ts";
+import { moveObject, moveObjectIfAbsent, touchObject, writeObject } from "./writing.ts";
+
+/** Amazon S3, or a server like it with consistent listings and conditional puts. It needs no closing. */
+export function s3Store(options: S3StoreOptions = {}): Store {
+  const settings = settingsFrom(options, process.env);
+  const connection = new Connection(settings);
+  const versionedBuckets = new Set<string>();
+  return {
+    concurrency: settings.concurrency,
+    deleteBatchSize: DELETE_BATCH_SIZE,
+    now: () => Promise.resolve(connection.now()),
+    async resolve(uri) {
+      for (const location of spellingsOf(uri)) if (await isInUse(connection, location)) return location;
+      return undefined;
+    },
+    children: (directory, call) => listChildren(connection, directory, call),
+    list: (directory, call) => listBelow(connection, directory, call?.signal),
+    stat: (path, call) => statObject(connection, path, call?.signal),
+    async read(path, call) {
+      const object = await readObject(connection, path, call);
+      if (object?.isVersioned) versionedBuckets.add(objectAt(path).Bucket);
+      return object?.bytes;
+    },
+    write: (path, bytes) => writeObject(connection, path, bytes),
+    create: (path, bytes) => writeObject(connection, path, bytes),
+    touch: (path) => touchObject(connection, path),
+    move: (from, to) => moveObject(connection, from, to),
+    moveIfAbsent: (from, to) => moveObjectIfAbsent(connection, from, to),
+    delete: (targets) => deleteObjects(connection, targets),
+    removeDirectory: () => Promise.resolve(),
+    findings(root) {
+      const { Bucket } = objectAt(root);
+      return versioningFindings(connection, Bucket, versionedBuckets.has(Bucket));
+    },
+  };
+}
