@@ -8,3 +8,13 @@ export {
 export { makeDemoDatabase, type DemoOptions, type DemoTable } from "./demo-database.ts";
 export { loadEngine, type Engine, type LanceVersion } from "./engine.ts";
 export { readBack, type Contents } from "./read-back.ts";
+export type { Arm } from "./experiment/arm.ts";
+export {
+  runExperiment,
+  type ArmResult,
+  type Experiment,
+  type ExperimentOptions,
+  type Sample,
+} from "./experiment/run-experiment.ts";
+export { withScratch } from "./scratch.ts";
+export { WORKLOADS, type WorkloadName } from "./workloads/catalog.ts";
