@@ -13,6 +13,7 @@ export {
   type RefusalCode,
 } from "./errors.ts";
 export type { Finding } from "./findings/finding.ts";
+export { explainGrowth, type Growth } from "./findings/growth.ts";
 export type { Lease } from "./leases/lease-file.ts";
 export { breakLease, listLeases } from "./leases/manage-leases.ts";
 export {

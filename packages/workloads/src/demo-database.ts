@@ -87,7 +87,7 @@ async function measureCleanup(lancedb: Engine, uri: string, window: Duration) {
 
 async function makeTaggedTable(lancedb: Engine, uri: string, { seed = 1 }: TableOptions): Promise<void> {
   const source = rowSource(seed, 40);
-  const table = await createTable(lancedb, uri, source.rows(0, 10_000));
+  const table = await createTable(lancedb, uri, source.rows(0, 20_000));
   await (await table.tags()).create("launch", 1);
   for (let release = 0; release < 3; release++) await table.add(source.rows(0, 3000), { mode: "overwrite" });
   table.close();

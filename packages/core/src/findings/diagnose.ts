@@ -1,13 +1,25 @@
 import type { Inventory } from "../scan/inventory.ts";
 import type { Finding } from "./finding.ts";
+import { autoCleanup, lapsedLeases } from "./other-parties.ts";
+import { heavyPins } from "./pins.ts";
+import { rebuiltIndexes, rewrittenFragments } from "./rewrites.ts";
+import { manifestOverhead, smallFragments } from "./small-commits.ts";
+import { lostCommits, strandedFiles } from "./unnamed-files.ts";
 
-/** Why the table is as big as it is. Pure. */
+const CAUSES_OF_SIZE = [
+  lostCommits,
+  strandedFiles,
+  rebuiltIndexes,
+  rewrittenFragments,
+  manifestOverhead,
+  smallFragments,
+  heavyPins,
+];
+
+/** Why the table is as big as it is, the largest cause first. Pure, and linear in files and versions. */
 export function diagnose(inventory: Inventory): Finding[] {
-  return inventory.leases
-    .filter(({ lapsed }) => lapsed)
-    .map(({ id, kind, owner }) => ({
-      code: "lapsed-lease",
-      message: `The ${kind} lease ${id}${owner ? ` of ${owner}` : ""} lapsed: its holder is taken for dead.`,
-      advice: "Find out why the holder stopped. The next collection removes the lease.",
-    }));
+  // In a refused table, live files can look dead. Advice to collect them would be the worst there is.
+  const causes = inventory.refusals.length > 0 ? [] : CAUSES_OF_SIZE.flatMap((find) => find(inventory));
+  causes.sort((a, b) => (b.bytes ?? 0) - (a.bytes ?? 0));
+  return [...causes, ...autoCleanup(inventory), ...lapsedLeases(inventory)];
 }
