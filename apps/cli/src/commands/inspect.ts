@@ -1,31 +1,35 @@
 import { scan } from "@lancegc/core";
 import type { Command } from "commander";
+import { inspectionOf, NOTHING_INSPECTED } from "../explain/inspection.ts";
+import { deadBytesOf, printInspections } from "../explain/print-inspection.ts";
+import { addPolicyOptions, policyOf, type PolicyChoice } from "../flags/policy-flags.ts";
 import { alsoOption, jsonOption, URIS, type TableFlags } from "../flags/table-flags.ts";
 import type { Cli } from "../frame/cli.ts";
 import { conclude } from "../tables/entry.ts";
 import { locateTables } from "../tables/locate.ts";
 import { runTables } from "../tables/run-tables.ts";
-import { formatBytes } from "../terminal/quantities.ts";
-import { safe } from "../terminal/safe-text.ts";
+
+const EXAMPLES = `
+Writes nothing. The policy only decides what counts as free now and later.
+
+Examples:
+  lancegc inspect ./db
+  lancegc inspect ./db/docs.lance --retain 1h
+  lancegc inspect s3://bucket/db --json`;
 
 export function register(program: Command, cli: Cli): void {
-  program
-    .command("inspect")
-    .description("show where the bytes are")
+  addPolicyOptions(program.command("inspect").addOption(alsoOption()).addOption(jsonOption()))
+    .description("show where the bytes are, and what would free them")
     .argument(...URIS)
-    .addOption(alsoOption())
-    .addOption(jsonOption())
-    .action(async (uris: string[], flags: TableFlags) => {
+    .addHelpText("after", EXAMPLES)
+    .action(async (uris: string[], flags: TableFlags & PolicyChoice) => {
+      const policy = await policyOf(flags);
       const entries = await runTables(cli, await locateTables(cli, uris), {
         also: flags.also,
-        blank: { bytes: { total: 0 } },
-        async work({ location }, options) {
-          const { bytes } = await scan(location, options);
-          return { bytes };
-        },
+        blank: NOTHING_INSPECTED,
+        work: async ({ location }, options) => inspectionOf(await scan(location, options), policy),
       });
-      conclude(cli, entries, flags.json, () => {
-        for (const { name, bytes } of entries) cli.print(`${safe(name)}  ${formatBytes(bytes.total)}`);
-      });
+      const ranked = entries.toSorted((a, b) => deadBytesOf(b.bytes) - deadBytesOf(a.bytes));
+      conclude(cli, entries, flags.json, () => printInspections(cli, ranked));
     });
 }

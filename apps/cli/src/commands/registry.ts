@@ -9,4 +9,8 @@ interface CommandModule {
 /** In the order of `--help`. */
 export const commands: ReadonlyMap<string, () => Promise<CommandModule>> = new Map([
   ["inspect", () => import("./inspect.ts")],
+  ["plan", () => import("./plan.ts")],
+  ["collect", () => import("./collect.ts")],
+  ["verify", () => import("./verify.ts")],
+  ["lease", () => import("./lease.ts")],
 ]);

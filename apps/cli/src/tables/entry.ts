@@ -31,7 +31,7 @@ export function conclude(cli: Cli, entries: Entry[], json: boolean | undefined, 
 
 export function noteProblems(cli: Cli, entries: Entry[]): void {
   for (const { uri, status, code, reason = "" } of entries) {
-    if (status === "ok" || code === "interrupted") continue;
+    if (status === "ok" || code === "interrupted" || code === "declined") continue;
     const where = status === "refused" ? `Refused ${uri}: ` : reason.includes(uri) ? "" : `${uri}: `;
     cli.note(`lancegc: ${safe(where + reason)}`);
   }

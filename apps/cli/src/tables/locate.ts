@@ -19,10 +19,20 @@ export interface Located {
   neighbourhood: string[];
 }
 
+/** Narrows a search to some tables. A location that has none of them is a problem. */
+export interface Selection {
+  includes(uri: string): boolean;
+  otherwise(typed: string): Error;
+}
+
 const parentOf = (uri: string): string => uri.slice(0, uri.lastIndexOf("/"));
 
 /** Finds each table once. All tables of one scheme share a store, and so its connections. */
-export async function locateTables(cli: Cli, uris: readonly string[]): Promise<Located> {
+export async function locateTables(
+  cli: Cli,
+  uris: readonly string[],
+  selection?: Selection,
+): Promise<Located> {
   const { signal } = cli;
   const stores = new Map<string, Promise<Store>>();
   const targets = new Map<string, Target>();
@@ -31,7 +41,9 @@ export async function locateTables(cli: Cli, uris: readonly string[]): Promise<L
       const scheme = /^(?!file:)([a-z][a-z0-9+.-]*):\/\//i.exec(typed)?.[1]?.toLowerCase() ?? "file";
       if (!stores.has(scheme)) stores.set(scheme, storeFor(typed));
       const store = await stores.get(scheme)!;
-      const { tables, problems } = await findTables([typed], { store, signal });
+      const { tables: all, problems } = await findTables([typed], { store, signal });
+      const tables = all.filter(({ uri }) => selection?.includes(uri) ?? true);
+      if (selection && all.length > 0 && tables.length === 0) throw selection.otherwise(typed);
       const root = tables.length === 1 ? await store.resolve(typed) : undefined;
       for (const table of tables) {
         if (table.uri === root) targets.set(root, { ...table, location: typed, store });

@@ -42,7 +42,8 @@ export function wrapped(prefix: string, text: string): string {
   const indent = widthOf(prefix);
   const room = Math.max(30, Math.min(process.stdout.columns || 80, MAX_LINE_WIDTH) - indent);
   const lines: string[] = [];
-  for (const word of text.split(" ")) {
+  // A size stays with its unit.
+  for (const word of text.split(/ (?!(?:[KMGTP]i)?B\b)/)) {
     const last = lines.at(-1);
     if (last !== undefined && widthOf(`${last} ${word}`) <= room) lines[lines.length - 1] = `${last} ${word}`;
     else lines.push(word);

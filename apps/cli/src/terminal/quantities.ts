@@ -9,3 +9,6 @@ export const formatNumber = (count: number): string => String(count).replace(/\B
 /** Such as `1 file` or `12,000 files`. */
 export const countOf = (count: number, noun: string): string =>
   `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const sumOf = <T>(items: readonly T[], figure: (item: T) => number): number =>
+  items.reduce((sum, item) => sum + figure(item), 0);

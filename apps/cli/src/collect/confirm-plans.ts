@@ -1,0 +1,42 @@
+import { createInterface } from "node:readline";
+import type { Plan } from "@lancegc/core";
+import picocolors from "picocolors";
+import type { Cli } from "../frame/cli.ts";
+import { summaryOf } from "../plans/plan-summary.ts";
+import { planLines, totalOf } from "../plans/print-plans.ts";
+import { noteProblems, type Entry } from "../tables/entry.ts";
+
+/** Shows the plans and asks. Plans that delete nothing need no answer, and still update the ledger. */
+export async function confirmPlans(
+  cli: Cli,
+  plans: Plan[],
+  unplanned: Entry[],
+  json = false,
+): Promise<boolean> {
+  if (plans.length === 0 || cli.signal.aborted) return false;
+  const entries = plans.map((plan) => ({
+    uri: plan.uri,
+    name: plan.name,
+    status: "ok" as const,
+    ...summaryOf(plan),
+  }));
+  // On standard error, so that it is seen even when the result goes to a file.
+  cli.note(`${planLines(json ? picocolors.createColors(false) : cli.colors, entries).join("\n")}\n`);
+  const deletes = plans.some(
+    ({ files, emptyDirectories, versions }) =>
+      [files, emptyDirectories].some((list) => list.some(({ verdict }) => verdict === "delete")) ||
+      versions.some(({ verdict }) => verdict === "expire"),
+  );
+  if (!deletes) return true;
+
+  noteProblems(cli, unplanned);
+  process.stderr.write(`Delete ${totalOf(entries)}? This cannot be undone. [y/N] `);
+  // The terminal keeps its own line editing, so Ctrl-C stays a signal.
+  const lines = createInterface({ input: process.stdin, terminal: false, signal: cli.signal });
+  for await (const answer of lines) {
+    lines.close();
+    return /^y(?:es)?$/i.test(answer.trim());
+  }
+  cli.note("");
+  return false;
+}

@@ -1,0 +1,66 @@
+import { verify, type Verification } from "@lancegc/core";
+import type { Command } from "commander";
+import { jsonOption, URIS } from "../flags/table-flags.ts";
+import type { Cli } from "../frame/cli.ts";
+import { describeError } from "../frame/exit-status.ts";
+import { conclude, type Outcome } from "../tables/entry.ts";
+import { locateTables } from "../tables/locate.ts";
+import { runTables } from "../tables/run-tables.ts";
+import { countOf } from "../terminal/quantities.ts";
+import { printVerified, type Verified } from "../verify/print-verified.ts";
+
+const EXAMPLES = `
+Writes nothing. Every version's data, deletion and index files must exist and have their recorded size.
+
+Examples:
+  lancegc verify ./db
+  lancegc verify ./db/docs.lance --deep`;
+
+export function register(program: Command, cli: Cli): void {
+  program
+    .command("verify")
+    .description("check that no version misses a file")
+    .argument(...URIS)
+    .option("--deep", "also read every row and query every index of each branch and tag, through LanceDB")
+    .addOption(jsonOption())
+    .addHelpText("after", EXAMPLES)
+    .action(async (uris: string[], flags: { deep?: boolean; json?: boolean }) => {
+      const readDeeply = flags.deep && (await (await import("../verify/read-deeply.ts")).deepReader(cli));
+      const entries = await runTables<Verified>(cli, await locateTables(cli, uris), {
+        blank: { versionCount: 0, missing: [], damagedVersions: [], newestWholeVersion: null },
+        async work({ uri }, options) {
+          const verification = await verify(uri, options);
+          const entry = { ...outcomeOf(verification), ...figuresOf(verification) };
+          if (!readDeeply || entry.status !== "ok") return entry;
+          try {
+            return { ...entry, read: await readDeeply(uri) };
+          } catch (error) {
+            cli.signal.throwIfAborted();
+            const { code, reason } = describeError(error);
+            return { ...entry, status: "failed", code, reason };
+          }
+        },
+      });
+      conclude(cli, entries, flags.json, () => printVerified(cli, entries));
+    });
+}
+
+function figuresOf({ versions, missing }: Verification): Verified {
+  const whole = versions.filter(({ branch, role, whole }) => whole && branch === null && role !== "detached");
+  return {
+    versionCount: versions.length,
+    missing,
+    damagedVersions: versions
+      .filter(({ whole }) => !whole)
+      .map(({ branch, version }) => ({ branch, version })),
+    newestWholeVersion: whole.at(-1)?.version ?? null,
+  };
+}
+
+function outcomeOf({ missing, refusals: [refusal] }: Verification): Outcome {
+  if (missing.length > 0) {
+    const reason = `${countOf(missing.length, "file")} missing or of the wrong size.`;
+    return { status: "failed", code: "missing-files", reason };
+  }
+  return refusal ? { status: "refused", code: refusal.code, reason: refusal.message } : { status: "ok" };
+}

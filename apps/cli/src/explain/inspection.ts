@@ -1,0 +1,65 @@
+import {
+  plan,
+  type Amount,
+  type BytesByState,
+  type FileKind,
+  type FileState,
+  type Finding,
+  type Inventory,
+} from "@lancegc/core";
+import type { Policy } from "@lancegc/policies";
+import type { Outcome } from "../tables/entry.ts";
+import { outlookOf, type Outlook } from "./outlook.ts";
+import { remediesFor, type Remedy } from "./remedies.ts";
+
+export interface Inspection extends Outlook {
+  /** The store's time at the scan. */
+  scannedAtMs: number | null;
+  versionCount: number;
+  fileCount: number;
+  bytes: BytesByState;
+  /** Only the states and kinds that have a file. */
+  bytesByKind: Partial<Record<FileState, Partial<Record<FileKind, number>>>>;
+  reclaimable: Amount;
+  remedies: Remedy[];
+  findings: Finding[];
+}
+
+export const NOTHING_INSPECTED: Inspection = {
+  scannedAtMs: null,
+  versionCount: 0,
+  fileCount: 0,
+  bytes: { total: 0, live: 0, pinned: 0, history: 0, stranded: 0, unverified: 0, foreign: 0 },
+  bytesByKind: {},
+  reclaimable: { fileCount: 0, bytes: 0 },
+  released: [],
+  later: [],
+  held: [],
+  remedies: [],
+  findings: [],
+};
+
+export const versionCountOf = ({ versions }: Inventory): number =>
+  versions.filter(({ role }) => role !== "retired").length;
+
+/** A refused table gets its states, and no outlook. */
+export function inspectionOf(inventory: Inventory, policy: Policy): Inspection & Partial<Outcome> {
+  const { scannedAtMs, files, bytes, findings, refusals } = inventory;
+  const bytesByKind: Inspection["bytesByKind"] = {};
+  for (const { state, kind, sizeBytes } of files) {
+    const kinds = (bytesByKind[state] ??= {});
+    kinds[kind] = (kinds[kind] ?? 0) + sizeBytes;
+  }
+  const counts = { versionCount: versionCountOf(inventory), fileCount: files.length };
+  const seen = { ...NOTHING_INSPECTED, scannedAtMs, ...counts, bytes, bytesByKind, findings };
+  if (refusals[0]) return { status: "refused", code: refusals[0].code, reason: refusals[0].message, ...seen };
+
+  const planned = plan(inventory, policy);
+  const outlook = outlookOf(planned);
+  return {
+    ...seen,
+    reclaimable: planned.reclaimable,
+    ...outlook,
+    remedies: remediesFor(inventory, policy, outlook),
+  };
+}

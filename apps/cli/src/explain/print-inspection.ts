@@ -1,0 +1,143 @@
+import type { BytesByState, FileState, Finding } from "@lancegc/core";
+import type { Cli, Colors } from "../frame/cli.ts";
+import type { Entry } from "../tables/entry.ts";
+import { labeller } from "../tables/labels.ts";
+import { columns, wrapped } from "../terminal/layout.ts";
+import { countOf, formatBytes, formatNumber, sumOf } from "../terminal/quantities.ts";
+import { safe } from "../terminal/safe-text.ts";
+import type { Inspection } from "./inspection.ts";
+import { DEAD_STATES, isDead } from "./outlook.ts";
+import { outlookLines, remedyAssumptionLines } from "./print-outlook.ts";
+
+const MAX_TABLES_IN_DETAIL = 20;
+const BAR_WIDTH = 12;
+
+const MEANINGS: Record<FileState, string> = {
+  live: "the latest version needs it",
+  pinned: "only a tag, a branch, a clone or a read lease needs it",
+  history: "only older versions need it",
+  stranded: "a version named it, and that version is gone",
+  unverified: "no version is known to have named it: a lost commit, or a write in flight",
+  foreign: "not Lance's, or not lancegc's to judge",
+};
+const STATES = Object.keys(MEANINGS) as FileState[];
+
+export const deadBytesOf = (bytes: BytesByState): number => sumOf(DEAD_STATES, (state) => bytes[state]);
+
+/** `entries` are ranked already. */
+export function printInspections(cli: Cli, entries: Entry<Inspection>[]): void {
+  const { colors } = cli;
+  const scanned = entries.filter(({ scannedAtMs }) => scannedAtMs !== null);
+  if (scanned.length === 0) return;
+  const label = labeller(scanned);
+  const notable = scanned.filter(
+    ({ bytes, findings, status }) =>
+      scanned.length === 1 || deadBytesOf(bytes) > 0 || findings.length > 0 || status !== "ok",
+  );
+  const detailed = notable.slice(0, MAX_TABLES_IN_DETAIL);
+  const blocks = [
+    scanned.length > 1 ? rankingLines(colors, scanned, label) : [],
+    ...detailed.map((entry) => tableLines(colors, entry, label(entry))),
+    notable.length > detailed.length
+      ? [
+          `${countOf(notable.length - detailed.length, "more table")} with dead bytes or findings: inspect by name, or use --json.`,
+        ]
+      : [],
+  ];
+  const shown = STATES.filter((state) => state !== "live" && detailed.some(({ bytes }) => bytes[state] > 0));
+  const legend = columns(
+    shown.map((state) => [state, MEANINGS[state]]),
+    "ll",
+    "  ",
+  ).map(colors.dim);
+  const lines = [
+    blocks
+      .filter((block) => block.length > 0)
+      .map((block) => block.join("\n"))
+      .join("\n\n"),
+    ...(legend.length > 0 ? ["", colors.bold("States"), ...legend] : []),
+    ...remedyAssumptionLines(colors, detailed),
+  ];
+  cli.print(lines.join("\n"));
+}
+
+function rankingLines(
+  colors: Colors,
+  entries: Entry<Inspection>[],
+  label: (entry: Entry) => string,
+): string[] {
+  const figures = (group: Entry<Inspection>[]): string[] => [
+    formatNumber(sumOf(group, ({ versionCount }) => versionCount)),
+    ...[
+      sumOf(group, ({ bytes }) => bytes.total),
+      sumOf(group, ({ bytes }) => deadBytesOf(bytes)),
+      ...DEAD_STATES.map((state) => sumOf(group, ({ bytes }) => bytes[state])),
+      sumOf(group, ({ reclaimable }) => reclaimable.bytes),
+    ].map((bytes) => (bytes === 0 ? "-" : formatBytes(bytes))),
+  ];
+  const header = ["TABLE", "VERSIONS", "SIZE", "DEAD", "HISTORY", "STRANDED", "UNVERIFIED", "FREE NOW"];
+  const rows = entries.map((entry) => [
+    label(entry),
+    ...figures([entry]),
+    entry.status === "ok" ? "" : colors.red(entry.status),
+  ]);
+  const total = [countOf(entries.length, "table"), ...figures(entries)].map(colors.bold);
+  return columns([header.map(colors.dim), ...rows, total], "lrrrrrrrl");
+}
+
+function tableLines(colors: Colors, entry: Entry<Inspection>, label: string): string[] {
+  const { bytes, bytesByKind, fileCount, versionCount, status, findings } = entry;
+  const dead = deadBytesOf(bytes);
+  const size = `${formatBytes(bytes.total)} in ${countOf(fileCount, "file")} and ${countOf(versionCount, "version")}`;
+  const verdict =
+    dead === 0 ? "nothing is dead" : `${formatBytes(dead)} (${percentOf(dead, bytes.total)}) is dead`;
+  const states = STATES.filter((state) => bytesByKind[state]).map((state) => {
+    const kinds = Object.entries(bytesByKind[state]!).sort(([, a], [, b]) => b - a);
+    const filled = Math.round((bytes[state] / (bytes.total || 1)) * BAR_WIDTH);
+    const bar =
+      (isDead(state) ? colors.yellow : colors.blue)("█".repeat(filled)) +
+      colors.dim("·".repeat(BAR_WIDTH - filled));
+    const figures = `${formatBytes(bytes[state]).padStart(9)}  ${percentOf(bytes[state], bytes.total).padStart(4)}`;
+    // A kind and its size stay on one line.
+    const split = kinds
+      .map(([kind, each]) => `${kind} ${formatBytes(each)}`.replaceAll(" ", "\0"))
+      .join(", ");
+    return wrapped(`  ${state.padEnd(12)}${figures} ${bar}  `, split).replaceAll("\0", " ");
+  });
+  const outlook =
+    status !== "ok"
+      ? [
+          "",
+          wrapped(
+            `  ${colors.red("Refused")}  `,
+            `${safe(entry.reason ?? "")} The states above may be wrong.`,
+          ),
+        ]
+      : dead > 0
+        ? ["", ...outlookLines(colors, entry, entry.scannedAtMs ?? 0)]
+        : [];
+  return [
+    `${colors.bold(label)}  ${colors.dim(safe(entry.uri))}`,
+    `  ${size}; ${verdict}`,
+    "",
+    ...states,
+    ...outlook,
+    ...findings.flatMap((finding) => findingLines(colors, finding)),
+  ];
+}
+
+function findingLines(colors: Colors, { code, message, evidence = [], advice }: Finding): string[] {
+  return [
+    "",
+    wrapped(`  ${colors.yellow("!")} `, `${safe(message)} ${colors.dim(`[${safe(code)}]`)}`),
+    ...evidence.map((fact) => colors.dim(wrapped("    - ", safe(fact)))),
+    ...(advice ? [wrapped("    ", safe(advice))] : []),
+  ];
+}
+
+/** Never rounds a part to nothing or to the whole. */
+function percentOf(part: number, whole: number): string {
+  if (part === 0) return "0%";
+  const percent = Math.round((part / whole) * 100);
+  return percent === 0 ? "<1%" : percent === 100 && part < whole ? ">99%" : `${percent}%`;
+}
