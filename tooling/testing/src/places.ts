@@ -2,11 +2,12 @@ import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { localStore, type Store } from "@lancegc/core";
 import { s3Store } from "@lancegc/store-s3";
-import { afterAll, beforeAll, describe } from "vitest";
+import { afterAll, beforeAll, describe, onTestFinished } from "vitest";
 import { filesOnDisk, scratchDirectory } from "./disk.ts";
 import type { Buckets } from "./s3/buckets.ts";
 import { findMinio } from "./s3/find-minio.ts";
 import { startMinio, type Minio } from "./s3/minio.ts";
+import { startProxy, type S3Proxy } from "./s3/proxy.ts";
 
 /** Somewhere to keep tables, with ways to arrange and inspect files that bypass the store under test. */
 export interface Place extends Pick<Buckets, "files" | "get" | "put" | "remove"> {
@@ -61,4 +62,11 @@ export function describeOnBothStores(name: string, define: (place: Place) => voi
       remove: (uri) => minio().remove(uri),
     }),
   );
+}
+
+/** A proxy that stops when the current test ends. */
+export async function proxyFor(minio: Minio): Promise<S3Proxy> {
+  const proxy = await startProxy(minio.endpoint);
+  onTestFinished(() => proxy.stop());
+  return proxy;
 }
