@@ -1,88 +1,108 @@
-import { Unknowns } from "./known-format.ts";
-import { decodeFragment, type Fragment } from "./references.ts";
 import { MalformedError, type Fields } from "./wire.ts";
 
-/** A manifest's fragment entries, and where each lies in its bytes. */
+/** Where a manifest's fragment entries lie. Nothing decoded is kept: there can be a million of them. */
 export interface FragmentList {
+  /** The manifest message. */
+  fields: Fields;
   bytes: Buffer;
-  /** Entry `i` is `offsets[i]` up to `offsets[i + 1]`. */
-  offsets: number[];
-  fragments: Fragment[];
+  start: number;
+  count: number;
+  /** Entry `i` is `offsets[i]` up to `offsets[i + 1]`, counted from `start`. */
+  offsets: Uint32Array;
+}
+
+/** The DataFragment message of one entry. */
+export function fragmentAt({ fields, start, offsets }: FragmentList, index: number): Fields {
+  return fields.messageAt(start + offsets[index]!);
 }
 
 /**
- * Reads one manifest's fragments against those of the manifest before it. Consecutive manifests share
+ * Locates one manifest's fragments against those of the manifest before it. Consecutive manifests share
  * long byte-identical runs of entries, and comparing a run is far cheaper than decoding it.
  */
 export class FragmentDiff {
-  readonly added: Fragment[] = [];
-  readonly removed: Fragment[] = [];
-  readonly #bytes: Buffer;
+  /** Positions in `list`. */
+  readonly added: number[] = [];
+  /** Positions in the previous list. */
+  readonly removed: number[] = [];
+  readonly list: FragmentList;
   readonly #previous: FragmentList;
-  readonly #offsets: number[] = [];
-  readonly #fragments: Fragment[] = [];
   /** The first of the previous fragments that is neither reused nor removed yet. */
   #cursor = 0;
 
-  constructor(bytes: Buffer, previous: FragmentList | undefined) {
-    this.#bytes = bytes;
-    this.#previous = previous ?? { bytes, offsets: [], fragments: [] };
+  constructor(bytes: Buffer, fields: Fields, previous: FragmentList | undefined) {
+    this.list = { fields, bytes, start: 0, count: 0, offsets: new Uint32Array((previous?.count ?? 0) + 16) };
+    this.#previous = previous ?? { ...this.list };
   }
 
-  /** Takes the fragment entry that `fields` is on, and moves `fields` past any known ones that follow. */
-  take(fields: Fields): void {
-    if (this.#offsets.length === 0) this.#offsets.push(fields.start);
-    if (this.#offsets.at(-1) !== fields.start) throw new MalformedError("its fragments are not side by side");
+  /** Takes the fragment entry that the manifest's cursor is on, and moves past any known ones that follow. */
+  take(): void {
+    const { list } = this;
+    const { fields } = list;
+    if (list.count === 0) list.start = fields.start;
+    if (list.start + list.offsets[list.count]! !== fields.start) {
+      throw new MalformedError("its fragments are not side by side");
+    }
     const runLength = this.#identicalRun(fields.start, fields.end);
+    this.#makeRoom(Math.max(runLength, 1));
     if (runLength > 0) {
-      fields.position = this.#reuse(runLength, fields.start);
+      this.#reuse(runLength);
+      fields.position = list.start + list.offsets[list.count]!;
       return;
     }
-    const fragment = decodeFragment(fields.message(), new Unknowns());
-    this.added.push(fragment);
-    this.#fragments.push(fragment);
-    this.#offsets.push(fields.position);
+    this.added.push(list.count);
+    list.offsets[++list.count] = fields.position - list.start;
+    if (this.#cursor === this.#previous.count) return;
     // Ids ascend. Were they not to, fragments would be removed and added again: slower, and still right.
-    this.#removeUpTo(fragment.id);
+    const id = idOf(fields.message());
+    while (this.#cursor < this.#previous.count && idOf(fragmentAt(this.#previous, this.#cursor)) <= id) {
+      this.removed.push(this.#cursor++);
+    }
   }
 
-  finish(): FragmentList {
-    this.#removeUpTo(Infinity);
-    return { bytes: this.#bytes, offsets: this.#offsets, fragments: this.#fragments };
+  finish(): void {
+    while (this.#cursor < this.#previous.count) this.removed.push(this.#cursor++);
   }
 
-  /** Doubles its stride while entries match and halves it after a mismatch. */
+  /** Tries all that is left, as after an append. Then doubles its stride while entries match, and halves it. */
   #identicalRun(start: number, end: number): number {
-    const { bytes, offsets, fragments } = this.#previous;
-    const shift = start - (offsets[this.#cursor] ?? 0);
+    const { bytes, offsets, count, start: base } = this.#previous;
+    const shift = start - offsets[this.#cursor]!;
+    const same = (first: number, upTo: number): boolean => {
+      const [from, to] = [offsets[first]!, offsets[upTo]!];
+      return (
+        to + shift <= end &&
+        this.list.bytes.compare(bytes, base + from, base + to, from + shift, to + shift) === 0
+      );
+    };
+    if (this.#cursor === count || same(this.#cursor, count)) return count - this.#cursor;
     let next = this.#cursor;
     let growing = true;
-    for (let stride = 1; stride >= 1 && next < fragments.length;) {
-      const upTo = Math.min(next + stride, fragments.length);
-      const from = offsets[next]!;
-      const to = offsets[upTo]!;
-      const same = to + shift <= end && this.#bytes.compare(bytes, from, to, from + shift, to + shift) === 0;
-      if (same) next = upTo;
+    for (let stride = 1; stride >= 1; stride = growing ? stride * 2 : stride >> 1) {
+      if (next + stride <= count && same(next, next + stride)) next += stride;
       else growing = false;
-      stride = growing ? stride * 2 : stride >> 1;
     }
     return next - this.#cursor;
   }
 
-  #reuse(count: number, start: number): number {
-    const { offsets, fragments } = this.#previous;
-    const shift = start - offsets[this.#cursor]!;
-    for (const end = this.#cursor + count; this.#cursor < end; this.#cursor++) {
-      this.#fragments.push(fragments[this.#cursor]!);
-      this.#offsets.push(offsets[this.#cursor + 1]! + shift);
-    }
-    return offsets[this.#cursor]! + shift;
+  #reuse(count: number): void {
+    const { list } = this;
+    const run = this.#previous.offsets.subarray(this.#cursor, this.#cursor + count + 1);
+    const shift = list.offsets[list.count]! - run[0]!;
+    if (shift === 0) list.offsets.set(run, list.count);
+    else for (let index = 1; index <= count; index++) list.offsets[list.count + index] = run[index]! + shift;
+    list.count += count;
+    this.#cursor += count;
   }
 
-  #removeUpTo(id: number): void {
-    const { fragments } = this.#previous;
-    while (this.#cursor < fragments.length && fragments[this.#cursor]!.id <= id) {
-      this.removed.push(fragments[this.#cursor++]!);
-    }
+  #makeRoom(more: number): void {
+    const { list } = this;
+    if (list.count + more < list.offsets.length) return;
+    const grown = new Uint32Array((list.count + more) * 2);
+    grown.set(list.offsets);
+    list.offsets = grown;
   }
 }
+
+/** Lance writes the id first, and leaves out an id of 0. */
+const idOf = (fragment: Fields): number => (fragment.next() && fragment.number === 1 ? fragment.uint() : 0);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { BinaryWriter } from "@bufbuild/protobuf/wire";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { allReferences, decodeManifest } from "./manifest.ts";
+import { decodeManifest } from "./manifest.ts";
 import { MalformedError } from "./wire.ts";
 
 const samples = join(import.meta.dirname, "../../../../tooling/scenarios/fixtures/tables");
@@ -29,10 +29,23 @@ function encode(fields) {
   return Buffer.from(writer.finish());
 }
 
-function outcome(bytes, previous) {
+/** Decodes manifests one after another, and gives what the last one names. */
+function decodeAll(...files) {
+  let keys = [];
+  const idOf = ({ key }, base) => (base ? `${base.path}/${key}` : key);
+  const sink = {
+    add: (...name) => keys.push(idOf(...name)),
+    remove: (...name) => keys.splice(keys.indexOf(idOf(...name)), 1),
+    clear: () => (keys = []),
+  };
+  const { unknown } = files.reduce((previous, bytes) => decodeManifest(bytes, previous, sink), undefined);
+  return { keys: keys.toSorted((a, b) => (a < b ? -1 : 1)), unknown };
+}
+
+function outcome(...files) {
   try {
-    const decoded = decodeManifest(bytes, previous);
-    return { keys: allReferences(decoded).map(({ key }) => key), known: decoded.unknown === undefined };
+    const { keys, unknown } = decodeAll(...files);
+    return { keys, known: unknown === undefined };
   } catch (error) {
     if (error instanceof MalformedError) return "malformed";
     throw error;
@@ -66,7 +79,7 @@ describe("fuzzing", () => {
             frame(edits.reduce(spliced, original.subarray(offset + 4, -16)), original.subarray(0, offset)),
         ][mode]();
         const alone = outcome(bytes);
-        expect(outcome(bytes, decodeManifest(original))).toEqual(alone);
+        expect(outcome(original, bytes)).toEqual(alone);
         if (alone !== "malformed") expect(alone.keys.join("").length).toBeLessThan(bytes.length * 16);
         seen.add(alone === "malformed" ? alone : alone.known);
       },
@@ -109,15 +122,12 @@ describe("what may name files in a new way", () => {
     ["BasePath", frame(encode([[18, [[5, 1]]]]))],
     ["IndexMetadata", withIndex([12, 1])],
   ])("an unknown in %s is noticed, also in a run that is skipped", (where, bytes) => {
-    const first = decodeManifest(bytes);
-    expect(first.unknown?.what).toContain(where);
-    expect(decodeManifest(bytes, first).unknown?.what).toContain(where);
+    expect(decodeAll(bytes).unknown?.what).toContain(where);
+    expect(decodeAll(bytes, bytes).unknown?.what).toContain(where);
   });
 
   it("knows exactly the flags that Lance 13 accepts", () => {
-    const known = [...Array(24).keys()].filter(
-      (bit) => !decodeManifest(frame(encode([[9, 2 ** bit]]))).unknown,
-    );
+    const known = [...Array(24).keys()].filter((bit) => !decodeAll(frame(encode([[9, 2 ** bit]]))).unknown);
     expect(known).toEqual([0, 1, 2, 3, 4, 5, 7, 8, 10]);
   });
 
@@ -133,8 +143,7 @@ describe("what may name files in a new way", () => {
           [18, [[4, path]]],
         ]),
       );
-    const { added, removed } = decodeManifest(based("/new"), decodeManifest(based("/old")));
-    expect([added.length, removed.length]).toEqual([1, 1]);
+    expect(decodeAll(based("/old"), based("/new")).keys).toEqual(["/new/data/a.lance"]);
     expect(outcome(frame(encode([[2, [dataFile([7, 0])]]])))).toBe("malformed");
   });
 });

@@ -1,6 +1,6 @@
-import { FragmentDiff, type FragmentList } from "./fragment-list.ts";
+import { fragmentAt, FragmentDiff, type FragmentList } from "./fragment-list.ts";
 import { OPERATIONS, Unknowns } from "./known-format.ts";
-import { decodeIndexSection, transactionReference, type Fragment, type Reference } from "./references.ts";
+import { decodeFragment, decodeIndexSection, transactionReference, type Reference } from "./references.ts";
 import { Fields, MalformedError } from "./wire.ts";
 
 export const MAX_MANIFEST_BYTES = 1024 ** 3;
@@ -30,51 +30,73 @@ export interface ManifestSummary {
 export interface DecodedManifest {
   summary: ManifestSummary;
   unknown: Unknowns["first"];
-  fragmentList: FragmentList;
+  fragments: FragmentList;
+  /** How many of them have something unknown, and an example. */
+  odd: { count: number; unknown: Unknowns["first"] };
   /** What it names outside its fragments. */
   references: Reference[];
-  /** The difference from the previous manifest. A reference can be in both, and more than once. */
-  added: Reference[];
-  removed: Reference[];
+}
+
+/** Receives the difference from the previous manifest. A reference can be there more than once. */
+export interface ReferenceSink {
+  add(reference: Reference, base: Base | undefined): void;
+  remove(reference: Reference, base: Base | undefined): void;
+  /** Removes all. */
+  clear(): void;
 }
 
 /**
- * Decodes a manifest file, reusing what it shares with `previous`, whose bytes must still be intact.
- * Throws `MalformedError`. Time and memory are linear in the length of `bytes`.
+ * Decodes a manifest file, skipping what it shares with `previous`, whose bytes must still be intact.
+ * Throws `MalformedError`, perhaps after telling `sink` a part. Memory is linear in the length of `bytes`.
  */
-export function decodeManifest(bytes: Buffer, previous?: DecodedManifest): DecodedManifest {
-  const diff = new FragmentDiff(bytes, previous?.fragmentList);
+export function decodeManifest(
+  bytes: Buffer,
+  previous: DecodedManifest | undefined,
+  sink: ReferenceSink,
+): DecodedManifest {
+  const diff = new FragmentDiff(bytes, manifestBlock(bytes), previous?.fragments);
   const unknowns = new Unknowns();
-  const summary: ManifestSummary = { version: 0, fragmentCount: 0, physicalRowCount: 0 };
+  const summary: ManifestSummary = {
+    version: 0,
+    fragmentCount: 0,
+    physicalRowCount: previous?.summary.physicalRowCount ?? 0,
+  };
   const references = decodeFields(bytes, summary, diff, unknowns);
-
+  // The same fragment bytes name other files once a base id means another place.
   if (previous && JSON.stringify(summary.bases) !== JSON.stringify(previous.summary.bases)) {
-    // The same fragment bytes name other files once a base id means another place.
-    return { ...decodeManifest(bytes), removed: allReferences(previous) };
+    return decodeManifest(bytes, undefined, sink);
   }
-  const fragmentList = diff.finish();
-  const added = [...referencesOf(diff.added), ...references];
-  for (const { baseId } of added) {
-    if (baseId !== undefined && !summary.bases?.some((base) => base.id === baseId)) {
-      throw new MalformedError(`a file has the base ${baseId}, which is not defined`);
+  if (!previous) sink.clear();
+  diff.finish();
+  summary.fragmentCount = diff.list.count;
+
+  const bases = new Map(summary.bases?.map((base) => [base.id, base]));
+  const tell = (change: "add" | "remove", reference: Reference): void => {
+    const base = bases.get(reference.baseId ?? -1);
+    if (!base && reference.baseId !== undefined) {
+      throw new MalformedError(`a file has the base ${reference.baseId}, which is not defined`);
     }
-  }
-  summary.fragmentCount = fragmentList.fragments.length;
-  summary.physicalRowCount =
-    (previous?.summary.physicalRowCount ?? 0) + rowsOf(diff.added) - rowsOf(diff.removed);
-  const suspects = previous?.unknown ? fragmentList.fragments : diff.added;
-  const unknown = unknowns.first ?? suspects.find((fragment) => fragment.unknown)?.unknown;
-  const removed = [...referencesOf(diff.removed), ...(previous?.references ?? [])];
-  return { summary, unknown, fragmentList, references, added, removed };
-}
+    sink[change](reference, base);
+  };
+  const odd = { count: 0, unknown: undefined, ...previous?.odd };
+  const tellFragment = (change: "add" | "remove", message: Fields): void => {
+    const sign = change === "add" ? 1 : -1;
+    const inFragment = new Unknowns();
+    const fragment = decodeFragment(message, inFragment);
+    for (const reference of fragment.references) tell(change, reference);
+    summary.physicalRowCount += sign * fragment.physicalRowCount;
+    if (inFragment.first) odd.count += sign;
+    odd.unknown ??= inFragment.first;
+  };
+  // Additions first, so that a file that only moves to a rewritten entry is never without a name.
+  for (const index of diff.added) tellFragment("add", fragmentAt(diff.list, index));
+  for (const reference of references) tell("add", reference);
+  for (const index of diff.removed) tellFragment("remove", fragmentAt(previous!.fragments, index));
+  for (const reference of previous?.references ?? []) tell("remove", reference);
 
-export function allReferences(manifest: DecodedManifest): Reference[] {
-  return [...referencesOf(manifest.fragmentList.fragments), ...manifest.references];
+  const unknown = unknowns.first ?? (odd.count > 0 ? odd.unknown : undefined);
+  return { summary, unknown, fragments: diff.list, odd, references };
 }
-
-const referencesOf = (fragments: Fragment[]): Reference[] => fragments.flatMap((each) => each.references);
-const rowsOf = (fragments: Fragment[]): number =>
-  fragments.reduce((sum, each) => sum + each.physicalRowCount, 0);
 
 function decodeFields(
   bytes: Buffer,
@@ -85,10 +107,10 @@ function decodeFields(
   let indexOffset: number | undefined;
   let transactionOffset: number | undefined;
   let transactionFile = "";
-  const fields = manifestBlock(bytes);
+  const { fields } = diff.list;
   while (fields.next()) {
     const { number } = fields;
-    if (number === 2) diff.take(fields);
+    if (number === 2) diff.take();
     else if (number === 3) summary.version = fields.uint();
     else if (number === 6) indexOffset = fields.uint();
     else if (number === 7) summary.committedAtMs = decodeTimestamp(fields.message());

@@ -18,10 +18,8 @@ export interface IndexDetails {
 }
 
 export interface Fragment {
-  id: number;
   physicalRowCount: number;
   references: Reference[];
-  unknown: Unknowns["first"];
 }
 
 /** Lance escapes other characters before it opens the file, so the name would not be the one on disk. */
@@ -54,8 +52,7 @@ export function decodeFragment(fields: Fields, unknowns: Unknowns): Fragment {
     } else unknowns.checkField("DataFragment", number);
   }
   if (deletion) references.push(decodeDeletionFile(deletion, id, unknowns));
-  // A copy has none of the spare room that a grown array keeps.
-  return { id, physicalRowCount, references: references.slice(), unknown: unknowns.first };
+  return { physicalRowCount, references };
 }
 
 function decodeDataFile(fields: Fields, unknowns: Unknowns): Reference {

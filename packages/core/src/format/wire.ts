@@ -81,6 +81,13 @@ export class Fields {
     return new Fields(this.#bytes, this.#valueStart, this.position, this.#reader);
   }
 
+  /** The message in the field that begins at `position`, without moving this cursor. */
+  messageAt(position: number): Fields {
+    const field = new Fields(this.#bytes, position, this.end, this.#reader);
+    field.next();
+    return field.message();
+  }
+
   #expect(wireType: number): void {
     if (this.#wireType !== wireType) {
       throw new MalformedError(`field ${this.number} at byte ${this.start} has the wrong wire type`);

@@ -13,6 +13,8 @@ import { overlaps, type Ranges } from "./ranges.ts";
 export interface MissingFile {
   /** Relative to the table's root or, through a base, absolute. */
   path: string;
+  /** As recorded; 0 if it is not. */
+  sizeBytes: number;
   namedBy: Ranges;
 }
 
@@ -69,7 +71,8 @@ export async function findMissing(
     }
     for (const place of places) if (await exists(table, place, need, base !== undefined)) return;
     const path = base ? places[0] : prefix + need.path;
-    if (path !== undefined) missing.set(path, { path, namedBy: ranges });
+    const sizeBytes = need.sizeBytes === "directory" ? 0 : need.sizeBytes;
+    if (path !== undefined) missing.set(path, { path, sizeBytes, namedBy: ranges });
   };
   await pMap(suspects, look, { concurrency: table.store.concurrency });
   return [...missing.values()].sort((a, b) => (a.path < b.path ? -1 : 1));

@@ -1,13 +1,7 @@
 import { createHash } from "node:crypto";
 import { pMapIterable } from "p-map";
 import type { Refusal } from "../errors.ts";
-import {
-  allReferences,
-  decodeManifest,
-  MAX_MANIFEST_BYTES,
-  type DecodedManifest,
-} from "../format/manifest.ts";
-import type { Reference } from "../format/references.ts";
+import { decodeManifest, MAX_MANIFEST_BYTES, type DecodedManifest } from "../format/manifest.ts";
 import { MalformedError } from "../format/wire.ts";
 import type { Table } from "../table.ts";
 import type { Catalog, CatalogEntry } from "./catalog.ts";
@@ -50,7 +44,7 @@ export async function readManifests(table: Table, manifests: ManifestFile[]): Pr
     let decoded: DecodedManifest | undefined;
     try {
       if (tooLarge) throw new MalformedError(`it is larger than the limit of ${MAX_MANIFEST_BYTES} bytes`);
-      if (bytes) decoded = decodeChecked(manifest, bytes, previous);
+      if (bytes) decoded = checkVersion(manifest, decodeManifest(bytes, previous, tracker));
       else entry.vanished = true;
     } catch (error) {
       if (!(error instanceof MalformedError)) throw error;
@@ -61,8 +55,8 @@ export async function readManifests(table: Table, manifests: ManifestFile[]): Pr
     if (bytes && manifest.role === "latest") entry.digest = digestOf(bytes);
     if (decoded?.unknown) entry.refusal = unknownFormat(manifest, decoded.unknown);
 
-    const removed: Reference[] = decoded?.removed ?? (previous ? allReferences(previous) : []);
-    tracker.step(decoded?.added ?? [], removed, decoded?.summary.bases);
+    if (!decoded) tracker.clear();
+    tracker.nextManifest();
     entries.push(entry);
     if (previousScratch) spare.push(previousScratch);
     [previous, previousScratch] = [decoded, scratch];
@@ -71,12 +65,7 @@ export async function readManifests(table: Table, manifests: ManifestFile[]): Pr
   return { manifests: entries, names: tracker.finish() };
 }
 
-function decodeChecked(
-  manifest: ManifestFile,
-  bytes: Buffer,
-  previous: DecodedManifest | undefined,
-): DecodedManifest {
-  const decoded = decodeManifest(bytes, previous);
+function checkVersion(manifest: ManifestFile, decoded: DecodedManifest): DecodedManifest {
   const { version } = decoded.summary;
   if (version !== manifest.version || (manifest.scheme !== "detached" && !Number.isSafeInteger(version))) {
     throw new MalformedError(`it holds version ${version}, which its name does not stand for`);

@@ -89,6 +89,7 @@ export async function takeSnapshot(
     refusals.push(refusal);
     findings.push({
       ...refusal,
+      bytes: missing.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0),
       evidence: missing.slice(0, 10).map(({ path }) => path),
       advice: "Bring the files back, or restore the newest version that `lancegc verify` finds whole.",
     });
