@@ -31,7 +31,7 @@ const running =
   };
 
 /** Old versions that name old copies of the data and of a full-text index. */
-export const makeHistoryTable = running(ingest, 6);
+export const makeHistoryTable = running(ingest(20), 6);
 
 /** History, and the files of one lost commit a round. */
 export const makeUnverifiedTable = running(contended, 4);

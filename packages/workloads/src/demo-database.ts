@@ -8,7 +8,7 @@ import {
 } from "./bloated-tables.ts";
 import type { TableOptions } from "./bloated-tables.ts";
 import type { Engine } from "./engine.ts";
-import { cleanUpNatively, createTable, openTable } from "./lance-calls.ts";
+import { cleanUpNatively, createTable, openTable, settle } from "./lance-calls.ts";
 import { rowSource } from "./rows.ts";
 
 export interface DemoTable {
@@ -71,8 +71,9 @@ export async function makeDemoDatabase(
 }
 
 async function measureCleanup(lancedb: Engine, uri: string, window: Duration) {
-  const bytesBefore = (await scan(uri)).bytes.total;
   const table = await openTable(lancedb, uri);
+  await settle(table);
+  const bytesBefore = (await scan(uri)).bytes.total;
   let error: string | undefined;
   try {
     await cleanUpNatively(table, () => Date.now() - parseDuration(window));

@@ -18,3 +18,5 @@ export {
 } from "./experiment/run-experiment.ts";
 export { withScratch } from "./scratch.ts";
 export { WORKLOADS, type WorkloadName } from "./workloads/catalog.ts";
+export { churn, type ChurnOptions } from "./churn.ts";
+export { reproduceUpstreamReport, type UpstreamReport } from "./experiment/upstream-report.ts";

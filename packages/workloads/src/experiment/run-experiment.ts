@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { parseDuration, UsageError, type Duration } from "@lancegc/core";
+import { parseDuration, UsageError, withWriteLease, type Duration } from "@lancegc/core";
 import type { Engine } from "../engine.ts";
 import { settle } from "../lance-calls.ts";
 import { readBack, type Contents } from "../read-back.ts";
@@ -131,10 +131,13 @@ async function runArm(
       const waitMs = startedMs + (round - 1) * paceMs - performance.now();
       if (waitMs > 0) await sleep(waitMs, undefined, { signal });
       onProgress?.({ arm: arm.name, round, rounds });
-      lostCommitCount += await writer.round();
       const cleans = round % cleanEvery === 0;
-      // Lance cannot clean up without optimizing, so every arm optimizes here and all have the same commits.
-      if (cleans) await settle(writer.table);
+      const write = async (): Promise<void> => {
+        lostCommitCount += await writer.round();
+        // Lance cannot clean up without optimizing, so every arm optimizes here and all have the same commits.
+        if (cleans) await settle(writer.table);
+      };
+      await (arm.rules ? withWriteLease(uri, write, { signal }) : write());
       clock.endRound();
       await sample(round, "writes");
       if (!cleans) continue;

@@ -4,6 +4,6 @@ import { ingest } from "./ingest.ts";
 import { soak } from "./soak.ts";
 import { tinyCommits } from "./tiny-commits.ts";
 
-export const WORKLOADS = { ingest, copied, contended, "tiny-commits": tinyCommits, soak } as const;
+export const WORKLOADS = { ingest: ingest(1), copied, contended, "tiny-commits": tinyCommits, soak } as const;
 
 export type WorkloadName = keyof typeof WORKLOADS;

@@ -27,7 +27,7 @@ export const copied: Workload = {
   rounds: 4,
   cleanEvery: 1,
   async start(lancedb, uri, seed) {
-    const original = await ingest.start(lancedb, uri, seed);
+    const original = await ingest(20).start(lancedb, uri, seed);
     for (let round = 0; round < HISTORY_ROUNDS; round++) await original.round();
     original.table.close();
     await replaceWithCopy(lancedb, uri);
