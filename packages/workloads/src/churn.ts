@@ -42,11 +42,14 @@ export async function churn(lancedb: Engine, database: string, options: ChurnOpt
     },
     async memories(table, uri) {
       await upsertSome(table);
-      if (rounds % 2 === 0) return void (await compact(table));
-      // An optimizer that began before the next upsert loses its commit to it.
       const optimizer = await openTable(lancedb, uri);
-      await upsertSome(table);
-      await compact(optimizer).finally(() => optimizer.close());
+      try {
+        // An optimizer that began before an upsert loses its commit to it.
+        if (rounds % 2 === 1) await upsertSome(table);
+        await compact(optimizer);
+      } finally {
+        optimizer.close();
+      }
     },
     async events(table) {
       await table.add(source.rows(await table.countRows(), 1));

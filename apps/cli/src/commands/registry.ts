@@ -13,4 +13,6 @@ export const commands: ReadonlyMap<string, () => Promise<CommandModule>> = new M
   ["collect", () => import("./collect.ts")],
   ["verify", () => import("./verify.ts")],
   ["lease", () => import("./lease.ts")],
+  ["experiment", () => import("./experiment.ts")],
+  ["demo", () => import("./demo.ts")],
 ]);

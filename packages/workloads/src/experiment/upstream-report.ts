@@ -21,6 +21,8 @@ export interface ReportOptions extends Pick<ExperimentOptions, "seed" | "signal"
 
 export interface Remedy {
   name: string;
+  /** What the report says of it. */
+  reportedToFree?: "nothing" | "all";
   freedIndexBytes: number;
   deadIndexBytes: number;
   /** Whether the engine read and found the same rows as before. */
@@ -103,13 +105,14 @@ export function reproduceUpstreamReport(lancedb: Engine, options: ReportOptions)
       const name = backdated ? `${arm.name}, files backdated 8 days` : arm.name;
       return { name, freedIndexBytes: deadIndexBytes - left, deadIndexBytes: left, intact };
     };
-    const remedies = [
-      await tryRemedy(native("0s")),
-      await tryRemedy(native("0s"), true),
-      await tryRemedy({
-        name: "native 0s, deleteUnverified",
-        native: { window: "0s", deleteUnverified: true },
-      }),
+    const unverified = {
+      name: "native 0s, deleteUnverified",
+      native: { window: "0s", deleteUnverified: true },
+    };
+    const remedies: Remedy[] = [
+      { ...(await tryRemedy(native("0s"))), reportedToFree: "nothing" },
+      { ...(await tryRemedy(native("0s"), true)), reportedToFree: "all" },
+      { ...(await tryRemedy(unverified)), reportedToFree: "all" },
       await tryRemedy(oursAtZero),
       await tryRemedy(oursAtZero, true),
       await tryRemedy(ours("0s, single writer", { retain: "0s", singleWriter: true })),

@@ -1,0 +1,39 @@
+import { join } from "node:path";
+import { loadEngine, makeDemoDatabase, withScratch } from "@lancegc/workloads";
+import pMap from "p-map";
+import type { Cli } from "../frame/cli.ts";
+import { EXIT } from "../frame/exit-status.ts";
+import { printCollection, printExplanation, printNativeCleanup } from "./print-demo.ts";
+import { collectAndCheck, explain } from "./steps.ts";
+
+export interface DemoFlags {
+  json?: boolean;
+}
+
+export async function demo(cli: Cli, flags: DemoFlags): Promise<void> {
+  const { signal } = cli;
+  const lancedb = await loadEngine();
+  await withScratch(async (scratch) => {
+    const database = join(scratch, "walkthrough");
+    if (!flags.json) cli.print("Writing six tables with the real LanceDB, in a temporary folder.");
+    const tables = await makeDemoDatabase(lancedb, database, {
+      signal,
+      onTable: (name) => cli.status(`Writing ${name}`),
+    });
+    if (!flags.json) printNativeCleanup(cli, tables);
+
+    // One at a time: on Ctrl-C nothing may still be writing when the folder is removed.
+    const explained = await pMap(tables, (table) => explain(lancedb, table, signal), { concurrency: 1 });
+    if (!flags.json) printExplanation(cli, explained);
+    cli.status("Collecting");
+    const collected = await pMap(explained, (table) => collectAndCheck(lancedb, table, signal), {
+      concurrency: 1,
+    });
+    if (flags.json) {
+      const outcome = (intact: boolean) =>
+        intact ? { status: "ok" } : { status: "failed", reason: "Its rows changed." };
+      cli.printJson({ tables: collected.map((table) => ({ ...table, ...outcome(table.intact) })) });
+    } else printCollection(cli, collected);
+    if (!collected.every(({ intact }) => intact)) cli.exitStatus = EXIT.failed;
+  });
+}

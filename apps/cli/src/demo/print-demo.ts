@@ -1,0 +1,93 @@
+import type { DemoTable } from "@lancegc/workloads";
+import type { Cli } from "../frame/cli.ts";
+import { columns, wrapped } from "../terminal/layout.ts";
+import { countOf, formatBytes, formatNumber } from "../terminal/quantities.ts";
+import { PASSES, type Collected, type Explained } from "./steps.ts";
+
+const STATES = ["live", "pinned", "history", "stranded", "unverified"] as const;
+const MEANINGS = {
+  pinned: "only a tag, a branch or a clone needs it",
+  history: "only older versions need it",
+  stranded: "its manifests were removed, and it was left behind",
+  unverified: "no commit ever named it: here, commits that lost a race",
+};
+
+const sum = <T>(items: readonly T[], of: (item: T) => number): number =>
+  items.reduce((total, item) => total + of(item), 0);
+
+function section(cli: Cli, heading: string, align: string, header: string[], rows: string[][]): void {
+  cli.print(`\n${cli.colors.bold(heading)}\n`);
+  for (const line of columns([header.map(cli.colors.dim), ...rows], align, "  ")) cli.print(line);
+}
+
+export function printNativeCleanup(cli: Cli, tables: readonly DemoTable[]): void {
+  const rows = tables.map(({ name, story, nativeCleanup }) => {
+    if (!nativeCleanup) return [name, story, cli.colors.dim("not run")];
+    const { window, bytesBefore, bytesAfter, error } = nativeCleanup;
+    return [
+      name,
+      story,
+      window,
+      formatBytes(bytesBefore),
+      error ? cli.colors.yellow("throws") : formatBytes(bytesAfter),
+    ];
+  });
+  const header = ["table", "how it was written", "window", "before", "after"];
+  section(cli, "1. What Lance's own cleanup leaves behind", "llrrr", header, rows);
+}
+
+export function printExplanation(cli: Cli, tables: readonly Explained[]): void {
+  const { dim } = cli.colors;
+  const rows = tables.map(({ name, bytes }) => [
+    name,
+    ...STATES.map((state) => (bytes[state] === 0 ? dim("-") : formatBytes(bytes[state]))),
+  ]);
+  section(cli, "2. Why it is still there: lancegc inspect", "lrrrrr", ["table", ...STATES], rows);
+  cli.print();
+  for (const line of columns(Object.entries(MEANINGS), "ll", "  ")) cli.print(dim(line));
+  cli.print();
+  for (const { name, findings } of tables) {
+    cli.print(wrapped(`  ${name.padEnd(10)}`, findings[0]?.message ?? "Nothing is wrong with it."));
+  }
+}
+
+export function printCollection(cli: Cli, tables: readonly Collected[]): void {
+  const { green, red, bold } = cli.colors;
+  const passes = PASSES.map(({ flags, frees }, index) => [
+    flags || "(none)",
+    formatBytes(sum(tables, (table) => table.passes[index]!.freedBytes)),
+    frees,
+  ]);
+  section(cli, "3. Freeing it, one assumption at a time: lancegc collect", "lrl", ["flags", "freed"], passes);
+
+  const rows = tables.map(({ name, bytes, bytesAfter, contents, intact }) => [
+    name,
+    formatBytes(bytes.total),
+    formatBytes(bytesAfter.total),
+    formatNumber(contents.rowCount + contents.taggedRowCount),
+    intact ? green("the same") : red("CHANGED"),
+    [
+      contents.searchHitCount ? "by scan and by index" : "",
+      contents.taggedRowCount ? "the tagged version too" : "",
+    ].join(""),
+  ]);
+  section(
+    cli,
+    "4. Reading every row back through LanceDB",
+    "lrrrll",
+    ["table", "before", "after", "rows"],
+    rows,
+  );
+
+  const before = formatBytes(sum(tables, ({ bytes }) => bytes.total));
+  const after = formatBytes(sum(tables, ({ bytesAfter }) => bytesAfter.total));
+  const rowCount = countOf(
+    sum(tables, ({ contents }) => contents.rowCount + contents.taggedRowCount),
+    "row",
+  );
+  const outcome = tables.every(({ intact }) => intact)
+    ? `all ${rowCount} are still there`
+    : "rows changed, which is a bug";
+  cli.print(`\n${bold(`${before} became ${after}, and ${outcome}.`)}`);
+  cli.print("To look at your own tables, changing nothing: lancegc inspect <folder>");
+}
