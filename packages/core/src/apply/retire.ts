@@ -7,6 +7,7 @@ import type { ManifestFile } from "../scan/list-manifests.ts";
 import { findMissing } from "../scan/missing-files.ts";
 import { overlaps } from "../scan/ranges.ts";
 import { batchSizeOf, deleteBatch } from "./delete-files.ts";
+import { watchPins } from "./late-pins.ts";
 import { recordFailure, warn, type Pass } from "./pass.ts";
 
 /** A deadline is set this much later than needed, so that one directory serves many moves. */
@@ -62,14 +63,18 @@ export async function retire(pass: Pass, expiring: Map<string | null, ManifestFi
   const batchSize = deleting
     ? batchSizeOf(pass, store.deleteBatchSize)
     : Math.min(store.deleteBatchSize, store.concurrency);
+  const unpinned = watchPins(table);
   for (const manifests of expiring.values()) {
-    for (const batch of chunksOf(manifests, batchSize)) {
+    for (const chunk of chunksOf(manifests, batchSize)) {
       table.signal?.throwIfAborted();
+      const batch = await unpinned(chunk);
+      done += chunk.length;
+      if (batch.length === 0) continue;
       // Moving can take longer than the grace, and each manifest is owed a whole one.
       const neededMs = Math.ceil((await store.now()) + graceMs);
       if (neededMs > deadlineMs) deadlineMs = neededMs + DEADLINE_SLACK_MS;
       const succeeded = deleting ? await remove(batch) : (await Promise.all(batch.map(move))).every(Boolean);
-      table.progress("retiring", (done += batch.length), total);
+      table.progress("retiring", done, total);
       if (!succeeded) break;
     }
   }

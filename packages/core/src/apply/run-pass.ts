@@ -6,10 +6,12 @@ import { findClones } from "../scan/clone-search.ts";
 import { readHistory, type History } from "../scan/history.ts";
 import type { TableFile } from "../scan/inventory.ts";
 import { takeSnapshot, type Scanned, type Snapshot } from "../scan/scan.ts";
+import { isTable } from "../table.ts";
 import { confirm } from "./confirm.ts";
 import { deleteFiles } from "./delete-files.ts";
 import { drainLeases } from "./drain-leases.ts";
 import { checkSameTable, selectExpiring } from "./expiring-versions.ts";
+import { pinForUnreadableLeases } from "./late-pins.ts";
 import { orWarn, warn, type Pass } from "./pass.ts";
 import type { Report } from "./report.ts";
 import { isPinnedWhileRetired, isRetiredBy, putBack, retire } from "./retire.ts";
@@ -45,7 +47,7 @@ export async function runPass(pass: Pass, { scope, snapshot: first, ...stored }:
   const leases = await drainLeases(pass);
 
   // 3. The wait may have been long.
-  const current = await readHistory(table, first.history.catalog);
+  const current = pinForUnreadableLeases(await readHistory(table, first.history.catalog));
   checkCollectable(pass, current, current.refusals);
   const expiring = leases === "timed-out" ? new Map<null, never[]>() : selectExpiring(plan, current);
   await removeStaleHints(pass, current, new Set([...expiring.values()].flat()));
@@ -57,7 +59,11 @@ export async function runPass(pass: Pass, { scope, snapshot: first, ...stored }:
     retired = await retire(pass, expiring);
     const graceEnd = performance.now() + pass.graceMs;
     if (retired.length > 0)
-      await putBack(pass, await readHistory(table, current.catalog), isPinnedWhileRetired);
+      await putBack(
+        pass,
+        pinForUnreadableLeases(await readHistory(table, current.catalog)),
+        isPinnedWhileRetired,
+      );
     if (pass.graceMs > 0) table.progress("grace");
     await sleep(graceEnd - performance.now(), table.signal);
 
@@ -65,7 +71,7 @@ export async function runPass(pass: Pass, { scope, snapshot: first, ...stored }:
     const clones = await findClones(table, scope, true);
     last = await takeSnapshot(table, { also: scope.also, clones, ledger, known: current.catalog });
     checkCollectable(pass, last.history, last.inventory.refusals);
-    await putBack(pass, last.history, isPinnedWhileRetired);
+    await putBack(pass, pinForUnreadableLeases(last.history), isPinnedWhileRetired);
     await removeStaleHints(pass, last.history, new Set());
   } catch (error) {
     await undoRetiring(pass, current, error);
@@ -81,6 +87,8 @@ export async function runPass(pass: Pass, { scope, snapshot: first, ...stored }:
 
   const going = new Set([confirmed.files, confirmed.emptyDirectories].flat());
   report.withheld = withheld(pass, last.inventory.files, going);
+  // Deleting can take long. On an object store, a write would bring a dropped table back as a phantom.
+  if (!(await isTable(table.store, table.root).catch(() => false))) return report;
   const left = last.inventory.files.filter((file) => !gone.has(file));
   await record(pass, ledger, left.concat(last.inventory.emptyDirectories.filter((each) => !going.has(each))));
   await saveCache(pass, last.history, stored.cacheFingerprint);

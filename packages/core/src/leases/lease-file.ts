@@ -14,6 +14,8 @@ export interface Lease {
   id: string;
   /** A lease that cannot be understood counts as `write`. */
   kind: "write" | "read";
+  /** It has content that this lancegc cannot read or understand. */
+  unreadable?: true;
   /** What a read lease pins, with all later versions. */
   version?: string;
   /** Null on main. */
@@ -43,20 +45,22 @@ export async function readLeases(table: Table): Promise<Lease[]> {
 async function readLease(table: Table, entry: StoreEntry, nowMs: number): Promise<Lease | undefined> {
   const text = await readText(table, entry.path, MAX_LEASE_BYTES).catch((error: unknown) => {
     if (error instanceof StoreError && (error.code === "permission-denied" || error.code === "too-large"))
-      return "";
+      return "?";
     throw error;
   });
   if (text === undefined) return undefined;
-  const content = parseLease(parseJson(text));
+  const { understood, ...content } = parseLease(parseJson(text));
   return {
     id: baseName(entry.path).slice(0, -".json".length),
     ...content,
+    // An empty one is still being created, and its holder has not begun.
+    ...(!understood && text !== "" && { unreadable: true }),
     renewedAtMs: entry.modifiedMs,
     lapsed: nowMs > entry.modifiedMs + content.ttlSeconds * 1000,
   };
 }
 
-function parseLease(json: unknown): Omit<Lease, "id" | "renewedAtMs" | "lapsed"> {
+function parseLease(json: unknown): Omit<Lease, "id" | "renewedAtMs" | "lapsed"> & { understood: boolean } {
   const ttl = z.safeParse(z.object({ ttlSeconds: z.number().check(z.positive()) }), json).data?.ttlSeconds;
   const schema = z.object({
     format: z.literal(LEASE_FORMAT),
@@ -68,9 +72,15 @@ function parseLease(json: unknown): Omit<Lease, "id" | "renewedAtMs" | "lapsed">
   const lease = z.safeParse(schema, json).data;
   const version = lease?.kind === "read" ? lease.version?.toString() : undefined;
   if (!lease || (lease.kind === "read" && version === undefined)) {
-    return { kind: "write", branch: null, ttlSeconds: Math.max(ttl ?? 0, DEFAULT_TTL_SECONDS) };
+    return {
+      understood: false,
+      kind: "write",
+      branch: null,
+      ttlSeconds: Math.max(ttl ?? 0, DEFAULT_TTL_SECONDS),
+    };
   }
   return {
+    understood: true,
     kind: lease.kind,
     version,
     branch: lease.branch && lease.branch !== "main" ? lease.branch : null,
