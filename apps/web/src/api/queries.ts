@@ -1,0 +1,36 @@
+// Queries that several views share. A key's first part tells use-live-updates.ts when to refresh it:
+// "fleet" after any sample, "table" after a sample of that table, "runs" when a run changes.
+import { skipToken, useQuery } from "@tanstack/react-query";
+import { read } from "./client.ts";
+import { useSession } from "./session.ts";
+
+export function useServer() {
+  const { api } = useSession();
+  return useQuery({
+    queryKey: ["server"],
+    queryFn: () => read(api.server.$get()),
+    staleTime: 60_000,
+    retryOnMount: false,
+  });
+}
+
+export function useTables() {
+  const { api } = useSession();
+  return useQuery({ queryKey: ["fleet", "tables"], queryFn: () => read(api.tables.$get()) });
+}
+
+/** The typed client does not escape path parameters, and ids come from the address. */
+export const idParam = (id: string) => ({ id: encodeURIComponent(id) });
+
+export function useTable(id: string | undefined) {
+  const { api } = useSession();
+  return useQuery({
+    queryKey: ["table", id],
+    queryFn: id ? () => read(api.tables[":id"].$get({ param: idParam(id) })) : skipToken,
+  });
+}
+
+export function usePolicies() {
+  const { api } = useSession();
+  return useQuery({ queryKey: ["policies"], queryFn: () => read(api.policies.$get()), staleTime: 60_000 });
+}

@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { formatShare } from "./quantities.ts";
+import { DAY_MS, formatRelative } from "./time.ts";
+
+test("a share never rounds to nothing or to everything", () => {
+  expect([0, 1, 500, 999, 1000].map((part) => formatShare(part, 1000))).toEqual([
+    "0%",
+    "<1%",
+    "50%",
+    ">99%",
+    "100%",
+  ]);
+  expect(formatShare(0, 0)).toBe("0%");
+});
+
+test.each([
+  [-1000, "just now"],
+  [-42_000, "42s ago"],
+  [-90 * 60_000, "1h 30m ago"],
+  [7 * DAY_MS - 1000, "in 7d"],
+])("%i ms from now reads %s", (offsetMs, text) => {
+  expect(formatRelative(1e12 + offsetMs, 1e12)).toBe(text);
+});

@@ -1,0 +1,108 @@
+import type { PolicyDocument } from "@lancegc/api/contract";
+import { Plus, X } from "lucide-react";
+import { RULE_FORMS, ruleTitle, type RuleField } from "./rule-forms.ts";
+
+type Rule = PolicyDocument["rules"][number];
+
+export function RuleEditor({ rules, onChange }: { rules: Rule[]; onChange: (rules: Rule[]) => void }) {
+  if (rules.length === 0) return <p className="rule muted">With no rules, nothing is ever deleted.</p>;
+  return (
+    <ul>
+      {rules.map((rule, index) => (
+        <li key={index} className="rule">
+          <span className="title">{ruleTitle(rule.rule)}</span>
+          <div className="row" role="group" aria-label={ruleTitle(rule.rule)}>
+            {RULE_FORMS.get(rule.rule)?.fields.map((field) => (
+              <Field
+                key={field.key}
+                field={field}
+                value={rule[field.key]}
+                onChange={(value) => onChange(rules.with(index, { ...rule, [field.key]: value }))}
+              />
+            ))}
+          </div>
+          <button
+            className="button quiet icon"
+            aria-label={`Remove ${ruleTitle(rule.rule)}`}
+            onClick={() => onChange(rules.toSpliced(index, 1))}
+          >
+            <X />
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function AddRule({ rules, onChange }: { rules: Rule[]; onChange: (rules: Rule[]) => void }) {
+  const absent = [...RULE_FORMS].filter(([name]) => !rules.some(({ rule }) => rule === name));
+  return (
+    <div className="row add-rule" role="group" aria-label="Add a rule">
+      {absent.map(([name, { title, initial }]) => (
+        <button
+          key={name}
+          className="button quiet"
+          aria-label={`Add ${title}`}
+          onClick={() => onChange([...rules, { rule: name, ...initial }])}
+        >
+          <Plus />
+          {title}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function Field({
+  field,
+  value,
+  onChange,
+}: {
+  field: RuleField;
+  value: unknown;
+  onChange: (value: unknown) => void;
+}) {
+  const text = typeof value === "string" || typeof value === "number" ? String(value) : "";
+  if (field.type === "switch") {
+    return (
+      <label className="check muted">
+        <input
+          type="checkbox"
+          checked={value === true}
+          onChange={(event) => onChange(event.target.checked || undefined)}
+        />
+        {field.label}
+      </label>
+    );
+  }
+  // What is not a number goes to the server as typed, and comes back with an explanation.
+  const parse = (typed: string) =>
+    typed === "" ? undefined : field.type === "count" && /^\d{1,15}$/.test(typed) ? Number(typed) : typed;
+  return (
+    <label className="check">
+      <span className="muted">{field.label}</span>
+      {field.choices ? (
+        <select
+          className="input"
+          value={text || field.choices[0]}
+          onChange={(event) => onChange(event.target.value)}
+        >
+          {field.choices.map((choice) => (
+            <option key={choice}>{choice}</option>
+          ))}
+        </select>
+      ) : (
+        <input
+          className="input"
+          value={text}
+          placeholder={field.placeholder}
+          inputMode={field.type === "count" ? "numeric" : undefined}
+          autoCapitalize="off"
+          spellCheck={false}
+          maxLength={40}
+          onChange={(event) => onChange(parse(event.target.value))}
+        />
+      )}
+    </label>
+  );
+}

@@ -1,0 +1,155 @@
+import type { Run } from "@lancegc/api/contract";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { ScrollText } from "lucide-react";
+import { useState } from "react";
+import { Link } from "react-router";
+import { read } from "../api/client.ts";
+import { useServer } from "../api/queries.ts";
+import { useSession } from "../api/session.ts";
+import { formatCount, plural } from "../format/quantities.ts";
+import { formatDuration, formatMoment } from "../format/time.ts";
+import { links } from "../shell/links.ts";
+import { useAddress } from "../shell/use-address.ts";
+import { TablePicker } from "../table/table-picker.tsx";
+import { Bytes } from "../ui/bytes.tsx";
+import { DataTable, Pager } from "../ui/data-table.tsx";
+import { Empty } from "../ui/empty.tsx";
+import { Loaded } from "../ui/loaded.tsx";
+import { PageHead } from "../ui/page-head.tsx";
+import { Panel } from "../ui/panel.tsx";
+import { RUN_STATUSES, RunStatus, TRIGGERS } from "./run-status.tsx";
+
+const STATUSES = Object.keys(RUN_STATUSES) as Run["status"][];
+
+const HEAD = (
+  <>
+    <th>Run</th>
+    <th className="wide-only">Started</th>
+    <th>Table</th>
+    <th>Outcome</th>
+    <th className="number">Freed</th>
+    <th className="number wide-only">Files</th>
+    <th className="number wide-only">Versions</th>
+    <th className="number wide-only">Took</th>
+    <th className="wide-only">Policy</th>
+    <th className="wide-only">Trigger</th>
+  </>
+);
+
+export function RunsPage() {
+  const { api } = useSession();
+  const watching = useServer().data?.mode === "watch";
+  const [address, change] = useAddress();
+  const [offset, setOffset] = useState(0);
+  const hideIdle = address.get("idle") === "hide";
+  const query = {
+    offset,
+    limit: 20,
+    tableId: address.get("table") ?? undefined,
+    status: STATUSES.find((status) => status === address.get("status")),
+    idle: hideIdle ? ("false" as const) : undefined,
+  };
+  const runs = useQuery({
+    queryKey: ["runs", "list", query],
+    queryFn: () => read(api.runs.$get({ query })),
+    placeholderData: keepPreviousData,
+  });
+  const filter = (changes: Record<string, string | null>) => {
+    setOffset(0);
+    change(changes);
+  };
+  const idleSwitch = (
+    <label className="check">
+      <input type="checkbox" checked={hideIdle} onChange={() => filter({ idle: hideIdle ? null : "hide" })} />
+      Hide scheduled passes with nothing to do
+    </label>
+  );
+
+  return (
+    <>
+      <PageHead title="Runs" hint="The collections that this server has made, newest first.">
+        <TablePicker none="All tables" onPick={() => setOffset(0)} />
+        <select
+          className="input"
+          aria-label="Outcome"
+          value={query.status ?? ""}
+          onChange={(event) => filter({ status: event.target.value })}
+        >
+          <option value="">Any outcome</option>
+          {STATUSES.map((status) => (
+            <option key={status} value={status}>
+              {RUN_STATUSES[status].label}
+            </option>
+          ))}
+        </select>
+      </PageHead>
+      <Panel title={runs.data ? plural(runs.data.total, "run") : "Runs"} actions={idleSwitch} flush>
+        <Loaded query={runs} what="the runs" height={320}>
+          {(page) =>
+            page.total === 0 ? (
+              <Empty
+                icon={ScrollText}
+                title={query.tableId || query.status || hideIdle ? "No run matches" : "No runs yet"}
+              >
+                {watching &&
+                  "This server only watches. Start it with --collect to have it collect, on a schedule and on request."}
+              </Empty>
+            ) : (
+              <>
+                <DataTable label="Runs" head={HEAD}>
+                  {page.runs.map((run) => (
+                    <Row key={run.id} run={run} />
+                  ))}
+                </DataTable>
+                <Pager {...page} onChange={setOffset} />
+              </>
+            )
+          }
+        </Loaded>
+      </Panel>
+    </>
+  );
+}
+
+function Row({ run }: { run: Run }) {
+  const { id, report, error, startedAtMs, endedAtMs } = run;
+  const warningCount = report?.warnings.length ?? 0;
+  return (
+    <tr>
+      <th scope="row">
+        <Link className="name nowrap" to={links.run(id)}>
+          #{id}
+        </Link>
+      </th>
+      <td className="muted nowrap wide-only">{formatMoment(startedAtMs)}</td>
+      <td>
+        <Link className="wrap" to={links.table(run.tableId)} title={run.tableUri}>
+          {run.tableName}
+        </Link>
+        <div className="muted narrow-only">{formatMoment(startedAtMs)}</div>
+      </td>
+      <td title={error?.message}>
+        <RunStatus status={run.status} />{" "}
+        <span className="muted wide-only">
+          {error?.code ?? (warningCount > 0 && plural(warningCount, "warning"))}
+        </span>
+      </td>
+      <td className="number">
+        {report?.freed.fileCount ? (
+          <strong>
+            <Bytes value={report.freed.bytes} />
+          </strong>
+        ) : (
+          <span className="muted">–</span>
+        )}
+      </td>
+      <td className="number muted wide-only">{report ? formatCount(report.freed.fileCount) : "–"}</td>
+      <td className="number muted wide-only">{report ? formatCount(report.expiredVersionCount) : "–"}</td>
+      <td className="number muted wide-only">
+        {endedAtMs === null ? "–" : formatDuration(endedAtMs - startedAtMs)}
+      </td>
+      <td className="wrap wide-only">{run.policy}</td>
+      <td className="muted nowrap wide-only">{TRIGGERS[run.trigger]}</td>
+    </tr>
+  );
+}
