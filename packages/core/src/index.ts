@@ -24,7 +24,15 @@ export {
 } from "./leases/with-lease.ts";
 export type { Amount, Plan, PlannedFile, PlannedVersion } from "./plan/plan-format.ts";
 export { plan, type PlanOptions } from "./plan/plan.ts";
-export type { Condition, FileFacts, Judgement, Rule, RuleContext, VersionFacts } from "./plan/rule.ts";
+export type {
+  Condition,
+  FileContext,
+  FileFacts,
+  Judgement,
+  Rule,
+  RuleContext,
+  VersionFacts,
+} from "./plan/rule.ts";
 export type { Progress, RunOptions } from "./progress.ts";
 export { cloneSearch, type CloneSearch } from "./scan/clone-search.ts";
 export { findTables, type FoundTables } from "./scan/find-tables.ts";

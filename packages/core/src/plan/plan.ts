@@ -3,9 +3,10 @@ import { isHeldWriteLease } from "../leases/lease-file.ts";
 import type { Inventory, TableFile } from "../scan/inventory.ts";
 import { highestIn } from "../scan/ranges.ts";
 import { decide, type Decision } from "./decide.ts";
+import { fileHolder } from "./hold-files.ts";
 import { PLAN_FORMAT, type Plan, type PlannedFile, type PlannedVersion } from "./plan-format.ts";
 import { labelOf, planVersions } from "./plan-versions.ts";
-import type { FileFacts, Rule } from "./rule.ts";
+import type { FileContext, FileFacts, Rule } from "./rule.ts";
 
 export interface PlanOptions {
   /** With none, nothing is released. */
@@ -50,11 +51,16 @@ export function plan(inventory: Inventory, { rules, nowMs = inventory.scannedAtM
   });
 
   const decideNamed = namedFileDecider(inventory, decisions);
-  const decideUnnamed = unnamedFileDecider(inventory, rules, nowMs);
+  const oldestKept = versions.find(({ branch, verdict }) => branch === null && verdict === "keep");
+  const context = { nowMs, oldestKeptAtMs: oldestKept?.committedAtMs ?? nowMs };
+  const hold = fileHolder(inventory, rules, context);
+  const decideUnnamed = unnamedFileDecider(inventory, rules, context);
   const planFile = (file: TableFile): PlannedFile => {
     const { path, sizeBytes, modifiedMs, kind, state } = file;
     const decision =
-      state === "stranded" || state === "unverified" ? decideUnnamed(file, state) : decideNamed(file);
+      state === "stranded" || state === "unverified"
+        ? decideUnnamed(file, state)
+        : hold(file, decideNamed(file));
     const verdict = decision.goes ? "delete" : "keep";
     const planned: PlannedFile = {
       path,
@@ -90,7 +96,7 @@ export function plan(inventory: Inventory, { rules, nowMs = inventory.scannedAtM
   };
 }
 
-/** No rule is asked about these: a named file stays as long as the longest-lived version that names it. */
+/** No rule can release these: a named file stays as long as the longest-lived version that names it. */
 function namedFileDecider({ versions }: Inventory, decisions: Decision[]): (file: TableFile) => Decision {
   const longestLived = highestIn(
     decisions.map((decision, position) => {
@@ -113,7 +119,7 @@ function namedFileDecider({ versions }: Inventory, decisions: Decision[]): (file
   };
 }
 
-function unnamedFileDecider(inventory: Inventory, rules: readonly Rule[], nowMs: number) {
+function unnamedFileDecider(inventory: Inventory, rules: readonly Rule[], context: FileContext) {
   const units = new Map<string, { sizeBytes: number; modifiedMs: number; decision?: Decision }>();
   const members = [inventory.files, inventory.emptyDirectories].flatMap((list) =>
     list.filter(({ unit, namedBy }) => unit !== undefined && namedBy.length === 0),
@@ -126,7 +132,6 @@ function unnamedFileDecider(inventory: Inventory, rules: readonly Rule[], nowMs:
     unit.modifiedMs = Math.max(unit.modifiedMs, file.modifiedMs);
   }
 
-  const context = { nowMs };
   return (file: TableFile, state: FileFacts["state"]): Decision => {
     const path = file.unit ?? file.path;
     const unit = units.get(path);
@@ -134,7 +139,7 @@ function unnamedFileDecider(inventory: Inventory, rules: readonly Rule[], nowMs:
     const { sizeBytes, modifiedMs } = unit ?? file;
     // File times have fractions of a millisecond, which would put a file from this instant in the future.
     const facts: FileFacts = { path, kind: file.kind, state, sizeBytes, modifiedMs: Math.floor(modifiedMs) };
-    const decision = decide(rules, (rule) => rule.judgeFile?.(facts, context), path, nowMs);
+    const decision = decide(rules, (rule) => rule.judgeFile?.(facts, context), path, context.nowMs);
     if (unit) unit.decision = decision;
     return decision;
   };

@@ -39,6 +39,11 @@ export interface RuleContext {
   nowMs: number;
 }
 
+export interface FileContext extends RuleContext {
+  /** When the oldest version of main that this plan keeps was committed. */
+  oldestKeptAtMs: number;
+}
+
 /** Judges are pure and synchronous. Returning nothing is having no opinion. */
 export interface Rule {
   name: string;
@@ -46,5 +51,7 @@ export interface Rule {
   assumption: string;
   /** Versions always wait for the write leases to drain, and can carry no other condition. */
   judgeVersion?(version: VersionFacts, context: RuleContext): Judgement | undefined;
-  judgeFile?(file: FileFacts, context: RuleContext): Judgement | undefined;
+  judgeFile?(file: FileFacts, context: FileContext): Judgement | undefined;
+  /** Asked about a file, never a manifest, that would go with its versions. A reason keeps it, and strands it. */
+  holdFile?(file: Omit<FileFacts, "state">, context: FileContext): string | undefined;
 }
