@@ -41,14 +41,14 @@ export async function loadCustomRule(spec: CustomRuleSpec, directory: string, bl
   if (isRule(rule)) return rule;
   throw blame(
     ["module"],
-    `${what} is not a rule, or a function that returns one. A rule has a name, an assumption, and the function judgeVersion, judgeFile or both.`,
+    `${what} is not a rule, or a function that returns one. A rule has a name, an assumption, and one or more of the functions judgeVersion, judgeFile and holdFile.`,
   );
 }
 
 /** One without a judge has probably mistyped its name, and a veto that never runs protects nothing. */
 function isRule(value: unknown): value is Rule {
-  const { name, assumption, judgeVersion, judgeFile } = (value ?? {}) as Record<string, unknown>;
-  const judges = [judgeVersion, judgeFile].filter((judge) => judge !== undefined);
+  const { name, assumption, judgeVersion, judgeFile, holdFile } = (value ?? {}) as Record<string, unknown>;
+  const judges = [judgeVersion, judgeFile, holdFile].filter((judge) => judge !== undefined);
   return (
     typeof name === "string" &&
     typeof assumption === "string" &&

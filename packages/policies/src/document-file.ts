@@ -15,7 +15,7 @@ export function parseDocumentFile(bytes: Uint8Array, fileName: string): Document
 
   const text = normalise(decode(bytes));
   if (text.includes("\0")) throw new UsageError(`${fileName} is not a YAML or JSON text file.`);
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "silent" });
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
   // A warning is a tag that the parser would ignore.
   const [error] = [...document.errors, ...document.warnings];
   if (error) {

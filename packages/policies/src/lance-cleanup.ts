@@ -1,5 +1,16 @@
-import { formatDuration, parseDuration, type Duration, type Rule } from "@lancegc/core";
+import {
+  formatDuration,
+  parseDuration,
+  type Duration,
+  type FileContext,
+  type FileFacts,
+  type Rule,
+} from "@lancegc/core";
 import { ageThreshold, type AgeThresholdOptions } from "./age-threshold.ts";
+
+const SWEPT_TEMPORARY = /(?:^|\/)_(?:versions|indices)\/\.tmp[^/]*$/;
+const INDEX_FILE = /(?:^|\/)_indices\//;
+const OVERLOOKED = "Lance passes over files that are newer than the oldest version it keeps";
 
 export interface LanceCleanupOptions extends AgeThresholdOptions {
   /** The age at which a file that no manifest names goes. Lance fixes it at 7 d. */
@@ -7,12 +18,21 @@ export interface LanceCleanupOptions extends AgeThresholdOptions {
 }
 
 /** What Lance's own cleanup does with `cleanupOlderThan` set to `window` ago: a baseline for comparisons. */
-export function lanceCleanup(window: Duration = "7d", { age, ...options }: LanceCleanupOptions = {}): Rule {
+export function lanceCleanup(
+  window: Duration = "7d",
+  { age = "7d", ...options }: LanceCleanupOptions = {},
+): Rule {
   const windowMs = parseDuration(window);
   const shown = formatDuration(windowMs);
   const released = `committed more than ${shown} ago`;
   const held = `committed less than ${shown} ago`;
   const unnamed = ageThreshold(age, options);
+  const ageMs = parseDuration(age);
+  // Lance does not list these files, so it removes the manifests that name them and strands them.
+  const isOverlooked = ({ path, kind, modifiedMs }: Omit<FileFacts, "state">, context: FileContext) =>
+    modifiedMs > context.oldestKeptAtMs &&
+    !INDEX_FILE.test(path) &&
+    !(kind === "data" && modifiedMs + ageMs <= context.nowMs);
   return {
     name: "lanceCleanup",
     assumption: `No handle is on a superseded version that was committed more than ${shown} ago, even if it was the latest a moment before. Otherwise readers fail and deleted rows can return. ${unnamed.assumption}`,
@@ -23,9 +43,12 @@ export function lanceCleanup(window: Duration = "7d", { age, ...options }: Lance
         : { verdict: "not-before", atMs, reason: held };
     },
     judgeFile(file, context) {
-      // The only temporary files that Lance collects are `_versions/.tmp*`.
-      if (file.kind === "temporary" && !/(?:^|\/)_versions\/\.tmp/.test(file.path)) return undefined;
-      return unnamed.judgeFile?.(file, context);
+      if (file.kind === "temporary" && !SWEPT_TEMPORARY.test(file.path)) return undefined;
+      // A data file comes into view by the time that it is old enough.
+      return file.kind !== "data" && isOverlooked(file, context)
+        ? undefined
+        : unnamed.judgeFile?.(file, context);
     },
+    holdFile: (file, context) => (isOverlooked(file, context) ? OVERLOOKED : undefined),
   };
 }

@@ -2,6 +2,8 @@ import * as z from "zod/mini";
 import { POLICY_FORMAT, type RuleSpec } from "./policy-spec.ts";
 
 const UNITS = "ms, s, min, h, d or w, as in 90s, 15min or 7d";
+/** For editors only: `parseDuration` decides, and explains itself better. */
+const DURATION_HINT = String.raw`^\s*(\d+(\.\d+)?\s*[A-Za-z]+\s*)+$`;
 
 const described = <Schema extends z.ZodMiniType>(schema: Schema, description: string): Schema =>
   schema.check(z.describe(description));
@@ -22,7 +24,11 @@ function shown(value: unknown): string {
 export function policySchemas() {
   const text = (what: string) => z.string(takes(what)).check(z.regex(/\S/, takes(what)));
   const duration = (description: string) =>
-    z.optional(described(text(`a duration with a unit (${UNITS})`), description));
+    z.optional(
+      z
+        .string(takes(`a duration with a unit (${UNITS})`))
+        .check(z.meta({ description, pattern: DURATION_HINT })),
+    );
   const whole = takes("a whole number, 1 or more");
   const count = described(z.int(whole).check(z.gte(1, whole)), "A number of versions, the latest included.");
   const size = takes("a number of bytes, or a size such as 500MB or 10GiB");

@@ -5,3 +5,4 @@ export { interceptStore, type StoreCall } from "./intercept.ts";
 export { newTable, openTable, readEveryVersion, readIds, rowsFrom } from "./tables.ts";
 export { aptInstall, requiredProgram, type RequiredProgram } from "./required-program.ts";
 export { decodeNaively } from "./naive-manifest.ts";
+export { letTimePass } from "./let-time-pass.ts";

@@ -53,31 +53,23 @@ export class Collector {
 
   /** `thorough` asks about every unnamed file, for rules that change their answer without announcing it. */
   pass(nowMs: number, nextEventMs: number, thorough: boolean): void {
-    const { table } = this.#planning;
+    const due = this.#takeDue(nowMs, thorough);
     const { expired, deleted, dueMs } = planVersions(this.#planning, nowMs);
-    this.#versionsDueMs = dueMs;
-    for (const verdict of planUnnamed(this.#planning, this.#takeDue(nowMs, thorough), nowMs)) {
+    this.#delete(deleted, nowMs);
+    for (const write of this.#planning.table.expire(expired, nowMs)) this.#changed.add(unitOf(write));
+    // The versions that are left now have other files that they name last.
+    this.#versionsDueMs = expired.length > 0 ? -Infinity : dueMs;
+
+    // What this pass has stranded waits for the next.
+    for (const unit of this.#changed) due.delete(unit);
+    const released: Verdict[] = [];
+    for (const verdict of planUnnamed(this.#planning, due, nowMs)) {
       const { freeAtMs, conditions } = verdict.planned;
-      if (this.#goes(verdict, nextEventMs - nowMs)) deleted.push(verdict);
+      if (this.#goes(verdict, nextEventMs - nowMs)) released.push(verdict);
       else if (conditions) this.#putOffUntil(unitOf(verdict.write), nextEventMs);
       else if (freeAtMs !== undefined) this.#putOffUntil(unitOf(verdict.write), freeAtMs);
     }
-
-    for (const { write } of deleted) {
-      const waitedMs = nowMs - table.standingOf(write)!.deadSinceMs;
-      this.#freed.fileCount++;
-      this.#freed.bytes += write.file.sizeBytes;
-      this.#freed.byteMs += write.file.sizeBytes * waitedMs;
-      this.#freed.maxMs = Math.max(this.#freed.maxMs, waitedMs);
-    }
-    for (const book of [this.#losses, this.#atRisk]) book.deleted(deleted, nowMs);
-    table.collect(
-      expired,
-      deleted.map(({ write }) => write),
-      nowMs,
-    );
-    // The versions that are left now have other neighbours, and other files that they name last.
-    if (expired.length > 0) this.#versionsDueMs = -Infinity;
+    this.#delete(released, nowMs);
   }
 
   tally(): Tally {
@@ -88,6 +80,19 @@ export class Collector {
       losses: this.#losses.losses,
       atRisk: this.#atRisk.losses,
     };
+  }
+
+  #delete(verdicts: readonly Verdict[], nowMs: number): void {
+    const { table } = this.#planning;
+    for (const { write } of verdicts) {
+      const waitedMs = nowMs - table.standingOf(write)!.deadSinceMs;
+      this.#freed.fileCount++;
+      this.#freed.bytes += write.file.sizeBytes;
+      this.#freed.byteMs += write.file.sizeBytes * waitedMs;
+      this.#freed.maxMs = Math.max(this.#freed.maxMs, waitedMs);
+    }
+    for (const book of [this.#losses, this.#atRisk]) book.deleted(verdicts, nowMs);
+    table.delete(verdicts.map(({ write }) => write));
   }
 
   /** What a pass at the last moment before the event would delete, of the files that the event concerns. */

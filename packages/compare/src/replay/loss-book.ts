@@ -15,7 +15,7 @@ export class LossBook {
 
   deleted(verdicts: readonly Verdict[], deletedAtMs: number): void {
     for (const { write, planned } of verdicts) {
-      const cause = planned.state === "history" ? "revived" : "slow-write";
+      const cause = planned.state === "unverified" ? "slow-write" : "revived";
       if (!this.#deleted.has(write)) this.#deleted.set(write, { cause, deletedAtMs, reason: planned.reason });
     }
   }

@@ -64,16 +64,18 @@ export class PastTable {
     return needed;
   }
 
-  /** Takes away the versions and the files that a plan released. */
-  collect(expired: readonly Commit[], deleted: readonly Write[], nowMs: number): void {
-    for (const write of deleted) this.#remove(write);
+  delete(writes: readonly Write[]): void {
+    for (const write of writes) this.#remove(write);
+  }
+
+  /** Returns the files that outlive these versions: a rule held them, or another branch names them too. */
+  expire(expired: readonly Commit[], nowMs: number): Write[] {
     for (const { line, index } of expired) this.lines.get(line)!.oldest = index + 1;
-    for (const { line, index } of expired) {
-      const { lastNamedBy } = this.lines.get(line)!;
-      // What is left is named by another branch too.
-      for (const write of lastNamedBy.get(index) ?? []) this.#place(write, nowMs);
-      lastNamedBy.delete(index);
-    }
+    const left = expired.flatMap(({ line, index }) => [
+      ...(this.lines.get(line)!.lastNamedBy.get(index) ?? []),
+    ]);
+    for (const write of left) this.#place(write, nowMs);
+    return left;
   }
 
   #place(write: Write, nowMs: number): void {
@@ -105,15 +107,17 @@ export class PastTable {
   #classify({ file, spans }: Write): Pick<Standing, "state" | "last"> {
     if (spans.length === 0) return { state: file.state };
     let pinned = file.clonedBy !== undefined;
+    let wasNamed = false;
     let last: Standing["last"];
     for (const span of spans) {
       const line = this.lines.get(span.line)!;
       if (span.first > line.latest) continue;
       if (span.last >= line.latest && span.line.judged) return { state: "live" };
+      wasNamed = true;
       pinned ||= line.hasPin(span.first, span.last);
       if (span.last >= line.oldest) last = { line, index: span.last };
     }
     if (pinned) return { state: "pinned" };
-    return last ? { state: "history", last } : { state: "unverified" };
+    return last ? { state: "history", last } : { state: wasNamed ? "stranded" : "unverified" };
   }
 }

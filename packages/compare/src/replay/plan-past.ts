@@ -1,5 +1,6 @@
 import {
   plan,
+  type FileState,
   type Inventory,
   type PlannedFile,
   type Rule,
@@ -36,11 +37,14 @@ export function planUnnamed(
 ): Verdict[] {
   const writes = [...units].flatMap((unit) => [...(table.unnamed.get(unit) ?? [])]);
   if (writes.length === 0) return [];
-  const files = writes.map((write): TableFile => {
-    const { file, atMs, spans } = write;
-    return spans.length === 0 ? file : { ...file, modifiedMs: atMs, state: "unverified", namedBy: [] };
-  });
-  const planned = plan(excerpt(inventory, [], files), { rules, nowMs }).files;
+  const files = writes.map((write) => fileAt(nowMs, write, table.standingOf(write)!.state, []));
+  // Rules are told when main's oldest version was committed.
+  const [main] = table.lines.values();
+  const versions = main!
+    .oldestVersions(0)
+    .slice(0, 1)
+    .map(({ version }): TableVersion => ({ ...version, role: "latest" }));
+  const planned = plan(excerpt(inventory, versions, files), { rules, nowMs }).files;
   return writes.map((write, index) => ({ write, planned: planned[index]! }));
 }
 
@@ -86,14 +90,14 @@ function planOldest(
     }
     hidden.set(past.line.branch, { newerCount: past.latest - own.at(-1)!.index, historyBytes });
   }
-  const files = writes.map(({ file, spans }): TableFile => {
-    const namedBy = spans.flatMap(({ line, first, last }) => {
+  const files = writes.map((write) => {
+    const namedBy = write.spans.flatMap(({ line, first, last }) => {
       const { oldest, latest } = table.lines.get(line)!;
       if (first > latest || last < oldest) return [];
       const position = positions.get(line.commits[last]!) ?? positions.get(standIns.get(line)!)!;
       return [position, position];
     });
-    return { ...file, state: "history", namedBy };
+    return fileAt(nowMs, write, "history", namedBy);
   });
 
   const planned = plan(excerpt(inventory, versions, files), {
@@ -129,12 +133,23 @@ function seeing(hidden: Map<string | null, Hidden>, rule: Rule): Rule {
   return {
     name: rule.name,
     assumption: rule.assumption,
+    holdFile: rule.holdFile?.bind(rule),
     judgeVersion(facts, context) {
       const more = hidden.get(facts.branch)!;
       const newerCount = facts.newerCount + more.newerCount;
       const historyBytes = facts.historyBytes + more.historyBytes;
       return rule.judgeVersion?.({ ...facts, newerCount, historyBytes }, context);
     },
+  };
+}
+
+/** A copied file has the time of its commit until the moment of the copy. */
+function fileAt(nowMs: number, { file, atMs }: Write, state: FileState, namedBy: number[]): TableFile {
+  return {
+    ...file,
+    state,
+    namedBy,
+    modifiedMs: Math.floor(file.modifiedMs) <= nowMs ? file.modifiedMs : atMs,
   };
 }
 
