@@ -5,6 +5,6 @@ export default defineConfig({
     include: ["{packages,apps,tooling}/**/*.test.{ts,tsx}"],
     testTimeout: 180_000,
     hookTimeout: 180_000,
-    env: { AWS_EC2_METADATA_DISABLED: "true", LANCE_LOG: "error" },
+    env: { AWS_EC2_METADATA_DISABLED: "true", LANCEDB_LOG: "error" },
   },
 });
