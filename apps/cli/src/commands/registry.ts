@@ -12,6 +12,7 @@ export const commands: ReadonlyMap<string, () => Promise<CommandModule>> = new M
   ["plan", () => import("./plan.ts")],
   ["collect", () => import("./collect.ts")],
   ["verify", () => import("./verify.ts")],
+  ["compare", () => import("./compare.ts")],
   ["lease", () => import("./lease.ts")],
   ["experiment", () => import("./experiment.ts")],
   ["demo", () => import("./demo.ts")],
