@@ -39,6 +39,8 @@ async function run(cli: Cli, args: string[]): Promise<void> {
   await program.parseAsync(args, { from: "user" });
 }
 
+// On Node 20 the AWS SDK would warn of its own future releases, which a bundled copy never becomes.
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
 const cli = createCli();
 try {
   await run(cli, process.argv.slice(2));

@@ -1,10 +1,12 @@
 import {
+  explainGrowth,
   plan,
   type Amount,
   type BytesByState,
   type FileKind,
   type FileState,
   type Finding,
+  type Growth,
   type Inventory,
 } from "@lancegc/core";
 import type { Policy } from "@lancegc/policies";
@@ -22,6 +24,7 @@ export interface Inspection extends Outlook {
   bytesByKind: Partial<Record<FileState, Partial<Record<FileKind, number>>>>;
   reclaimable: Amount;
   remedies: Remedy[];
+  growth: Growth | null;
   findings: Finding[];
 }
 
@@ -36,6 +39,7 @@ export const NOTHING_INSPECTED: Inspection = {
   later: [],
   held: [],
   remedies: [],
+  growth: null,
   findings: [],
 };
 
@@ -51,7 +55,15 @@ export function inspectionOf(inventory: Inventory, policy: Policy): Inspection &
     kinds[kind] = (kinds[kind] ?? 0) + sizeBytes;
   }
   const counts = { versionCount: versionCountOf(inventory), fileCount: files.length };
-  const seen = { ...NOTHING_INSPECTED, scannedAtMs, ...counts, bytes, bytesByKind, findings };
+  const seen = {
+    ...NOTHING_INSPECTED,
+    scannedAtMs,
+    ...counts,
+    bytes,
+    bytesByKind,
+    growth: explainGrowth(inventory),
+    findings,
+  };
   if (refusals[0]) return { status: "refused", code: refusals[0].code, reason: refusals[0].message, ...seen };
 
   const planned = plan(inventory, policy);

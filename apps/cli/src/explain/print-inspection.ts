@@ -1,8 +1,8 @@
-import type { BytesByState, FileState, Finding } from "@lancegc/core";
+import { formatDuration, type BytesByState, type FileState, type Finding, type Growth } from "@lancegc/core";
 import type { Cli, Colors } from "../frame/cli.ts";
 import type { Entry } from "../tables/entry.ts";
 import { labeller } from "../tables/labels.ts";
-import { columns, wrapped } from "../terminal/layout.ts";
+import { columns, unbroken, wrapped } from "../terminal/layout.ts";
 import { countOf, formatBytes, formatNumber, sumOf } from "../terminal/quantities.ts";
 import { safe } from "../terminal/safe-text.ts";
 import type { Inspection } from "./inspection.ts";
@@ -98,11 +98,7 @@ function tableLines(colors: Colors, entry: Entry<Inspection>, label: string): st
       (isDead(state) ? colors.yellow : colors.blue)("█".repeat(filled)) +
       colors.dim("·".repeat(BAR_WIDTH - filled));
     const figures = `${formatBytes(bytes[state]).padStart(9)}  ${percentOf(bytes[state], bytes.total).padStart(4)}`;
-    // A kind and its size stay on one line.
-    const split = kinds
-      .map(([kind, each]) => `${kind} ${formatBytes(each)}`.replaceAll(" ", "\0"))
-      .join(", ");
-    return wrapped(`  ${state.padEnd(12)}${figures} ${bar}  `, split).replaceAll("\0", " ");
+    return wrapped(`  ${state.padEnd(12)}${figures} ${bar}  `, listOf(kinds));
   });
   const outlook =
     status !== "ok"
@@ -122,9 +118,36 @@ function tableLines(colors: Colors, entry: Entry<Inspection>, label: string): st
     "",
     ...states,
     ...outlook,
+    ...(dead > 0 && entry.growth ? growthLines(entry.growth) : []),
     ...findings.flatMap((finding) => findingLines(colors, finding)),
   ];
 }
+
+function growthLines({ operations, earlierBytes, uncommittedBytes, longestWrite }: Growth): string[] {
+  const sources: [string, number][] = [
+    ...operations.map(({ operation, commitCount, bytes }): [string, number] => [
+      `${safe(operation)} (${countOf(commitCount, "commit")})`,
+      bytes,
+    ]),
+    ["expired versions", earlierBytes],
+    ["no known commit", uncommittedBytes],
+  ];
+  const written = sources.filter(([, bytes]) => bytes > 0).sort(([, a], [, b]) => b - a);
+  const lines = ["", wrapped("  Written by  ", listOf(written))];
+  // The evidence for choosing --unverified-age.
+  if (longestWrite && uncommittedBytes > 0) {
+    lines.push(
+      wrapped(
+        "  Slowest     ",
+        `${formatDuration(longestWrite.delayMs)} from a file to its commit, among the versions that remain`,
+      ),
+    );
+  }
+  return lines;
+}
+
+const listOf = (sizes: [string, number][]): string =>
+  sizes.map(([name, bytes]) => unbroken(`${name} ${formatBytes(bytes)}`)).join(", ");
 
 function findingLines(colors: Colors, { code, message, evidence = [], advice }: Finding): string[] {
   return [

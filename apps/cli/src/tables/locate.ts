@@ -27,6 +27,12 @@ export interface Selection {
 
 const parentOf = (uri: string): string => uri.slice(0, uri.lastIndexOf("/"));
 
+/** A URL that was turned down may have been so because it held a password or a token. */
+function withoutSecrets(uri: string): string {
+  if (!/^(?!file:)[a-z][a-z0-9+.-]*:\/\//i.test(uri)) return uri;
+  return uri.replace(/^([^/]*\/\/)(?=[^/]*[:@]).*@/s, "$1***@").replace(/\?.*/s, "?***");
+}
+
 /** Finds each table once. All tables of one scheme share a store, and so its connections. */
 export async function locateTables(
   cli: Cli,
@@ -60,7 +66,9 @@ export async function locateTables(
   const parents = new Set([...targets.keys()].map(parentOf));
   return {
     targets: [...targets.keys()].sort().map((uri) => targets.get(uri)!),
-    problems: searches.flatMap(({ problems }): Located["problems"] => problems),
+    problems: searches.flatMap(({ problems }) =>
+      problems.map(({ uri, error }) => ({ uri: withoutSecrets(uri), error })),
+    ),
     neighbourhood: parents.size > 1 ? searches.flatMap(({ fruitful }) => fruitful) : [],
   };
 }

@@ -36,9 +36,12 @@ export function columns(rows: readonly (readonly string[])[], align: string, ind
   });
 }
 
+/** Keeps `wrapped` from breaking inside the text, which must be `safe` already. */
+export const unbroken = (text: string): string => text.replaceAll(" ", "\0");
+
 /** `prefix` and then `text`, which on a terminal continues below its own start. Logs get one line. */
 export function wrapped(prefix: string, text: string): string {
-  if (!process.stdout.isTTY) return prefix + text;
+  if (!process.stdout.isTTY) return prefix + text.replaceAll("\0", " ");
   const indent = widthOf(prefix);
   const room = Math.max(30, Math.min(process.stdout.columns || 80, MAX_LINE_WIDTH) - indent);
   const lines: string[] = [];
@@ -48,5 +51,5 @@ export function wrapped(prefix: string, text: string): string {
     if (last !== undefined && widthOf(`${last} ${word}`) <= room) lines[lines.length - 1] = `${last} ${word}`;
     else lines.push(word);
   }
-  return prefix + lines.join(`\n${" ".repeat(indent)}`);
+  return prefix + lines.join(`\n${" ".repeat(indent)}`).replaceAll("\0", " ");
 }
