@@ -30,8 +30,18 @@ export function scaledClock(roundMs: number): Clock {
   const elapsedMs = (): number => (ends.length - 1) * roundMs;
   const scaled = (realMs: number): number => {
     const round = ends.findIndex((endMs) => realMs <= endMs);
-    return ends[0]! + (round === -1 ? elapsedMs() : round * roundMs);
+    if (round === -1) return ends[0]! + elapsedMs();
+    // Squeezed, not flattened: a rule may ask which of two things in one round came first.
+    return ends[0]! + round * roundMs - (ends[round]! - realMs) / 1000;
   };
+  const fileAt = <File extends { modifiedMs: number }>(file: File): File => ({
+    ...file,
+    modifiedMs: scaled(file.modifiedMs),
+  });
+  const contextAt = ({ oldestKeptAtMs }: { oldestKeptAtMs: number }) => ({
+    nowMs: scaled(Infinity),
+    oldestKeptAtMs: scaled(oldestKeptAtMs),
+  });
   // A time to come means nothing on the real clock, and the next pass asks again.
   const present = (judgement: Judgement | undefined): Judgement | undefined =>
     judgement?.verdict === "not-before" ? undefined : judgement;
@@ -51,10 +61,8 @@ export function scaledClock(roundMs: number): Clock {
           rule.judgeVersion?.({ ...version, ...times }, { ...context, nowMs: scaled(Infinity) }),
         );
       },
-      judgeFile(file, context) {
-        const modifiedMs = scaled(file.modifiedMs);
-        return present(rule.judgeFile?.({ ...file, modifiedMs }, { ...context, nowMs: scaled(Infinity) }));
-      },
+      judgeFile: (file, context) => present(rule.judgeFile?.(fileAt(file), contextAt(context))),
+      holdFile: (file, context) => rule.holdFile?.(fileAt(file), contextAt(context)),
     }),
   };
 }
