@@ -191,7 +191,7 @@ describeOnMinio("the S3 store", (minio) => {
     const errors = [await failure(store.list(bucket))];
     expect(errors[0].message).toMatch(/did not accept the credentials/);
     proxy.intercept = ({ headers }) => {
-      const token = headers["x-amz-security-token"];
+      const token = String(headers["x-amz-security-token"]);
       return errorReply(
         400,
         "InvalidRequest",

@@ -27,10 +27,10 @@ it("ignores an absent or malformed header", () => {
   expect(clock.now(0, 10)).toBe(SERVER_MS);
 });
 
-it("is never more than 1.5 s ahead of the server, whatever the local clock and the delays", () => {
+it("is never more than 1.5 s ahead of the server, whatever the local clock and the delays", async () => {
   const delay = fc.oneof(fc.nat(50), fc.nat(20_000));
   const skew = fc.oneof(fc.integer({ min: -9000, max: 9000 }), fc.integer());
-  fc.assert(
+  await fc.assert(
     fc.property(skew, fc.array(fc.tuple(delay, delay), { minLength: 1 }), (skewMs, requests) => {
       const clock = new StoreClock();
       let elapsedMs = 0;

@@ -1,0 +1,171 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { PutBucketVersioningCommand } from "@aws-sdk/client-s3";
+import {
+  lance13,
+  lancegc,
+  LANCEGC_BIN,
+  readEveryVersion,
+  rowsFrom,
+  scratchDirectory,
+} from "@lancegc/testing";
+import { describeOnMinio, proxyFor } from "@lancegc/testing/places";
+import { errorReply } from "@lancegc/testing/s3";
+import { expect, it } from "vitest";
+
+const ids = (first) => rowsFrom(first, 10).map(({ id }) => id);
+const sum = (sizes) => [...sizes.values()].reduce((a, b) => a + b, 0);
+
+async function json(args, options) {
+  const { status, stdout, stderr } = await lancegc([...args, "--json"], options);
+  expect(stdout, stderr).not.toBe("");
+  return { status, tables: JSON.parse(stdout).tables };
+}
+
+describeOnMinio("the command line on S3", (minio) => {
+  async function newDatabase(names = ["t"]) {
+    const bucket = await minio().newBucket();
+    const db = await lance13.connect(`${bucket}/lake`);
+    for (const name of names) {
+      const table = await db.createTable(name, rowsFrom(0, 10));
+      for (const first of [100, 200]) await table.add(rowsFrom(first, 10), { mode: "overwrite" });
+    }
+    return { bucket, database: `${bucket}/lake`, uri: `${bucket}/lake/${names[0]}.lance` };
+  }
+
+  it("inspect, compare and plan write nothing, and the saved plan frees what it said", async () => {
+    const { bucket, uri } = await newDatabase();
+    const before = await minio().files(bucket, { own: true });
+    const file = join(scratchDirectory(), "plan.json");
+    expect(await json(["inspect", bucket])).toMatchObject({
+      status: 0,
+      tables: [{ uri, name: "t", versionCount: 3, bytes: { total: sum(before) } }],
+    });
+    const compared = await json(["compare", uri, "--policy", "default", "--policy", "lance"]);
+    expect(compared.tables[0].policies.map(({ name }) => name)).toEqual(["default", "lance"]);
+    const [{ reclaimable }] = (await json(["plan", uri, "--retain", "0s", "--out", file])).tables;
+    expect(await minio().files(bucket, { own: true })).toEqual(before);
+    for (const secret of Object.values(minio().options.credentials))
+      expect(readFileSync(file, "utf8")).not.toContain(secret);
+
+    const collected = await json(["collect", uri, "--plan", file, "--yes", "--grace", "20ms"]);
+    expect(collected).toMatchObject({ status: 0, tables: [{ expiredVersionCount: 2, freed: reclaimable }] });
+    expect(reclaimable.bytes).toBe(sum(before) - sum(await minio().files(bucket)));
+    expect([...(await readEveryVersion(uri))]).toEqual([[3, ids(200)]]);
+    expect(await json(["verify", uri, "--deep"])).toMatchObject({ status: 0, tables: [{ missing: [] }] });
+  });
+
+  it("collects a database with LanceDB's variables alone, in batches within --delete-rate", async () => {
+    const { database } = await newDatabase(["a", "b"]);
+    const proxy = await proxyFor(minio());
+    const sizes = [];
+    proxy.intercept = ({ operation, body }) => {
+      if (operation === "delete-batch") sizes.push(body.toString().split("<Key>").length - 1);
+    };
+    const env = {
+      AWS_ENDPOINT: proxy.endpoint,
+      AWS_ENDPOINT_URL: undefined,
+      AWS_REGION: undefined,
+      AWS_DEFAULT_REGION: "us-east-1",
+    };
+    const flags = ["--yes", "--retain", "0s", "--grace", "0s", "--delete-rate", "3"];
+    const { status, tables } = await json(["collect", database, ...flags], { env });
+    expect([status, ...tables.map(({ freed }) => freed.fileCount)]).toEqual([0, 6, 6]);
+    expect(Math.max(...sizes)).toBe(3);
+    for (const name of ["a", "b"])
+      expect([...(await readEveryVersion(`${database}/${name}.lance`))]).toEqual([[3, ids(200)]]);
+  });
+
+  it("lease run holds a lease that lease list shows, and takes it away", async () => {
+    const { uri } = await newDatabase();
+    const list = [process.execPath, LANCEGC_BIN, "lease", "list", uri, "--json"];
+    const { status, stdout } = await lancegc([
+      "lease",
+      "run",
+      uri,
+      "--read",
+      "--owner",
+      "export",
+      "--",
+      ...list,
+    ]);
+    expect([status, JSON.parse(stdout).tables[0].leases]).toMatchObject([
+      0,
+      [{ kind: "read", version: "3", owner: "export" }],
+    ]);
+
+    await minio().put(`${uri}/_lancegc/leases/dead.json`, '{"format":1,"kind":"write"}');
+    expect((await lancegc(["lease", "break", uri, "dead"])).status).toBe(0);
+    expect((await minio().files(`${uri}/_lancegc/leases`)).size).toBe(0);
+  });
+
+  it("inspect reports a versioned bucket", async () => {
+    const { bucket, uri } = await newDatabase();
+    await minio().client.send(
+      new PutBucketVersioningCommand({
+        Bucket: bucket.slice(5),
+        VersioningConfiguration: { Status: "Enabled" },
+      }),
+    );
+    expect((await json(["inspect", uri])).tables[0].findings.map(({ code }) => code)).toContain(
+      "versioned-bucket",
+    );
+  });
+
+  it("a role that may not delete fails the command, and leaves every version", async () => {
+    const { uri } = await newDatabase();
+    const proxy = await proxyFor(minio());
+    proxy.intercept = ({ operation }) =>
+      operation.startsWith("delete") ? errorReply(403, "AccessDenied") : undefined;
+    const env = minio().environment(proxy.endpoint);
+    const { status, tables } = await json(["collect", uri, "--yes", "--retain", "0s", "--grace", "20ms"], {
+      env,
+    });
+    expect([status, tables[0].expiredVersionCount, tables[0].failedDeleteCount > 0]).toEqual([1, 0, true]);
+    expect([...(await readEveryVersion(uri))]).toEqual([
+      [1, ids(0)],
+      [2, ids(100)],
+      [3, ids(200)],
+    ]);
+  });
+
+  it("names what is wrong with a location or a credential, and shows no secret", async () => {
+    const bucket = await minio().newBucket();
+    const refused = [
+      "gs://lake/db",
+      "az://lake/db",
+      "s3+ddb://lake/db?ddbTableName=hunter2",
+      "s3://key:hunter2@lake/db",
+    ];
+    const { status, stdout, stderr } = await lancegc([
+      "inspect",
+      ...refused,
+      `${bucket}/db?token=hunter2`,
+      "s3://no-such-bucket/db",
+      bucket,
+      "--json",
+    ]);
+    expect(status).toBe(2);
+    const reasons = JSON.parse(stdout)
+      .tables.map(({ reason }) => reason)
+      .join("\n");
+    for (const cause of [
+      "gs://",
+      "az://",
+      "s3+ddb://",
+      "credentials",
+      "query string",
+      "bucket no-such-bucket does not exist",
+      "No Lance table",
+    ])
+      expect(reasons).toContain(cause);
+    expect(stdout + stderr).not.toContain("hunter2");
+
+    const wrong = await lancegc(["inspect", bucket], { env: { AWS_SECRET_ACCESS_KEY: "hunter2" } });
+    expect([wrong.status, wrong.stdout + wrong.stderr]).toEqual([
+      1,
+      expect.stringContaining("SignatureDoesNotMatch"),
+    ]);
+    expect(wrong.stdout + wrong.stderr).not.toContain("hunter2");
+  });
+});
