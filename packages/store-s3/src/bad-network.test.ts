@@ -105,7 +105,14 @@ describeOnMinio("the S3 store on a bad network", (minio) => {
     proxy.intercept = () => reply;
     await expect(store.read(`${root}/a`, ANY_SIZE)).rejects.toMatchObject({ code });
     await expect(store.list(root)).rejects.toMatchObject({ code });
-    expect(proxy.requests).toHaveLength(2);
+    expect(proxy.requests).toHaveLength(code === "permission-denied" ? 3 : 2);
+  });
+
+  it("a denied read counts as absence only if a listing shows that", async () => {
+    const { root, store, fail } = await arrange();
+    fail("get", () => errorReply(403, "AccessDenied"));
+    expect(await store.read(`${root}/absent`, ANY_SIZE)).toBeUndefined();
+    await expect(store.read(`${root}/a`, ANY_SIZE)).rejects.toMatchObject({ code: "permission-denied" });
   });
 
   it("a put whose answer was lost is not mistaken for another's file, nor the reverse", async () => {

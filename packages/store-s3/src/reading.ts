@@ -3,6 +3,7 @@ import { GetObjectCommand } from "@aws-sdk/client-s3";
 import { StoreError, type Store } from "@lancegc/core";
 import type { Connection } from "./connection.ts";
 import { failureOf, IncompleteAnswer } from "./failure.ts";
+import { statObject } from "./listing.ts";
 import { objectAt } from "./location.ts";
 
 /** Only S3's own word counts. A proxy's bare 404 would make a tag or a lease look deleted. */
@@ -11,11 +12,27 @@ export function unlessNoSuchKey(error: unknown): undefined {
   return undefined;
 }
 
-export function readObject(
-  connection: Connection,
-  path: string,
-  { maxBytes, scratch, signal }: Parameters<Store["read"]>[1],
-): Promise<{ bytes: Uint8Array; isVersioned: boolean } | undefined> {
+type ReadOptions = Parameters<Store["read"]>[1];
+type Read = Promise<{ bytes: Uint8Array; isVersioned: boolean } | undefined>;
+
+export async function readObject(connection: Connection, path: string, options: ReadOptions): Read {
+  try {
+    return await get(connection, path, options);
+  } catch (error) {
+    // To a role that may not list the whole bucket, AWS can deny a key instead of admitting that it is absent.
+    if (!isDenial(error)) throw error;
+    const exists = await statObject(connection, path, options.signal).catch((another: unknown) => {
+      throw isDenial(another) ? error : another;
+    });
+    if (exists) throw error;
+    return undefined;
+  }
+}
+
+const isDenial = (error: unknown): boolean =>
+  error instanceof StoreError && error.code === "permission-denied";
+
+function get(connection: Connection, path: string, { maxBytes, scratch, signal }: ReadOptions): Read {
   return connection.run(
     "read",
     path,
