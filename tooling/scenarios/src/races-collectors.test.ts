@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { apply, collect, localStore, plan, scan, verify } from "@lancegc/core";
 import { removalLedger } from "@lancegc/policies";
 import {
@@ -13,6 +13,7 @@ import {
 import { describeOnBothStores } from "@lancegc/testing/places";
 import { describe, expect, it } from "vitest";
 import {
+  appendInFlight,
   dyingAt,
   expireAll,
   handleAt,
@@ -122,7 +123,9 @@ describe("two collectors with different graces", () => {
     const record = putFile(`${uri}/_lancegc/ledger.jsonl.tmp-abc`, "half");
     await collect(uri, expireAll);
     expect([directory, record].map((path) => existsSync(path))).toEqual([true, true]);
+    const unknown = putFile(`${uri}/_lancegc/from-a-newer-lancegc.json`, "{}");
     await collect(uri, { ...expireAll, store: later(2 * 3_600_000) });
+    expect(existsSync(unknown)).toBe(true);
     expect([directory, record].map((path) => existsSync(path))).toEqual([false, false]);
   });
 });
@@ -198,6 +201,21 @@ describe("a listing, which is no snapshot", () => {
     const { uri } = await tableWithPast();
     pin(uri);
     expect((await scan(uri, { store: overlooking(uri, version) })).bytes).toEqual((await scan(uri)).bytes);
+  });
+
+  it("finds the new latest version if the old one goes after the directory's names were read", async () => {
+    const { uri } = await tableWithPast();
+    const { land } = await appendInFlight(uri);
+    // The listing asks about its signal between reading the names and looking at each.
+    let done = false;
+    const throwIfAborted = () => {
+      if (done) return;
+      done = true;
+      land();
+      rmSync(`${uri}/${manifestPath(5)}`);
+    };
+    const entries = await localStore().list(`${uri}/_versions`, { signal: { throwIfAborted } });
+    expect(entries.map(({ path }) => `_versions/${path}`)).toContain(manifestPath(6));
   });
 
   it("takes the files first, so that a whole write during a scan never looks like a lost commit", async () => {

@@ -3,6 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import { collect, localStore, plan, scan, withReadLease } from "@lancegc/core";
 import {
   filesOnDisk,
+  interceptStore,
   lance13,
   openTable,
   readEveryVersion,
@@ -99,15 +100,28 @@ describe("a version that is pinned while a pass runs", () => {
     expect(await readIds(await handleAt(uri, 3))).toEqual(IDS_AT_3);
   });
 
-  it("is back before the grace begins if a reader leased it just before the move", async () => {
+  it("is back before the grace begins if a reader leased it just before the move, newest first", async () => {
     const { uri } = await tableWithPast();
     let release;
-    const paused = pausing({
+    const order = [];
+    const store = interceptStore(localStore(), ({ method, paths }) => {
+      if (method === "moveIfAbsent") order.push(paths[1].slice(uri.length + 1));
+    });
+    const actions = {
       retiring: async () => (release = await holding((work) => withReadLease(uri, work, { version: 3 }))),
       graceOver: async () => expect([...(await readEveryVersion(uri)).keys()]).toEqual([3, 4, 5]),
-    });
-    await collect(uri, { ...expireAll, ...paused });
+    };
+    await collect(uri, { ...expireAll, ...pausing(actions, store) });
     await release(async () => expect(await readIds(await handleAt(uri, 3))).toEqual(IDS_AT_3));
+    // Whoever finds version 3 may count on all later ones. On a slow machine they never left.
+    expect(order).toEqual([4, 3].slice(0, order.length).map(manifestPath));
+  });
+
+  it("is back before the grace begins for a lease in a newer format too", async () => {
+    const { uri } = await tableWithPast();
+    const retiring = () => putLease(uri, { format: 2 });
+    const graceOver = async () => expect((await readEveryVersion(uri)).size).toBe(5);
+    await collect(uri, { ...expireAll, ...pausing({ retiring, graceOver }) });
   });
 
   it.each(["scanned", "retiring", "graceOver"])(

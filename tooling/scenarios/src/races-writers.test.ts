@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, mkdirSync, rmSync, utimesSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, rmSync, utimesSync } from "node:fs";
 import { dirname } from "node:path";
 import { apply, collect, localStore, plan, scan, withReadLease, withWriteLease } from "@lancegc/core";
 import { ageThreshold, singleWriter, writerLeases } from "@lancegc/policies";
@@ -85,6 +85,17 @@ describe("a commit that lands between the listing and the delete", () => {
     utimesSync(`${uri}/${index[0]}`, 1e9, 1e9);
     await collect(uri, { ...byAge, ...pausing({ graceOver: () => change(`${uri}/${index[0]}`) }) });
     expect(existing(uri, index)).toEqual(index);
+  });
+
+  it("keeps an empty directory in an unfinished index that gains a file elsewhere", async () => {
+    const { uri } = await tableWithPast();
+    const index = `${uri}/_indices/${crypto.randomUUID()}`;
+    mkdirSync(`${index}/staging`, { recursive: true });
+    const options = { rules: byLeases.rules, grace: "1ms" };
+    await collect(uri, { ...options, ...pausing({ graceOver: () => putFile(`${index}/part.lance`, "") }) });
+    expect(existsSync(`${index}/staging`)).toBe(true);
+    await collect(uri, options);
+    expect(existsSync(index)).toBe(false);
   });
 
   it("keeps a file that is written again after the last look", async () => {

@@ -7,7 +7,7 @@ import { Witness } from "./witness.ts";
 /** Runs lancegc in the arms that use it, and in every arm looks at the storage between passes. */
 export const collector: RoleFactory = async (settings, journal) => {
   const uri = tableUri(settings);
-  const store = localStore();
+  const store = uri.startsWith("s3://") ? (await import("@lancegc/store-s3")).s3Store() : localStore();
   const witness = new Witness(store, uri);
   const covers = settings.arm === "indexes" ? "indexes" : "all";
   const rules = [retainFor(settings.windowMs), removalLedger(), writerLeases({ covers, minAge: "0s" })];

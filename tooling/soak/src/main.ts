@@ -5,10 +5,11 @@ import { present } from "./present.ts";
 import { ARMS, usesLancegc, type Arm } from "./settings.ts";
 import { soak } from "./soak.ts";
 
-const USAGE = `Usage: npm run soak -- [duration] [--arm NAME]... [--window 5s] [--beat 1s]
+const USAGE = `Usage: npm run soak -- [duration] [--arm NAME]... [--window 5s] [--beat 1s] [--s3]
 
 Runs writers, readers and a cleaner on one table, for the duration (default 1min) in each arm.
 The status is 1 if lancegc broke a promise. The other arms are only measured.
+The table is in a temporary directory or, with --s3, on a MinIO server that the run starts.
 
 Arms (default: all):
 ${Object.entries(ARMS)
@@ -24,6 +25,7 @@ function readArguments() {
       arm: { type: "string", multiple: true, default: ["all"] },
       window: { type: "string", default: "5s" },
       beat: { type: "string", default: "1s" },
+      s3: { type: "boolean", default: false },
       help: { type: "boolean", short: "h" },
     },
   });
@@ -41,6 +43,7 @@ function readArguments() {
     durationMs: parseDuration(positionals[0] ?? "1min"),
     windowMs: parseDuration(values.window),
     beatMs,
+    s3: values.s3,
   };
 }
 
@@ -54,14 +57,25 @@ try {
 
 let interrupted = false;
 process.once("SIGINT", () => (interrupted = true));
-const { arms, ...pace } = parsed;
-for (const arm of arms) {
-  if (interrupted) break;
-  console.error(`Running the arm "${arm}". Ctrl-C ends it early.`);
-  const outcome = await soak({ arm, ...pace, isEnough: () => interrupted });
-  console.log(present(outcome));
-  if (!usesLancegc(arm)) continue;
-  const broken = brokenPromises(outcome);
-  console.log(broken.length === 0 ? "  PASSED" : broken.map((each) => `  FAILED: ${each}`).join("\n"));
-  if (broken.length > 0) process.exitCode = 1;
+const { arms, s3, ...pace } = parsed;
+const minio = s3 ? await (await import("@lancegc/testing/s3")).startMinio() : undefined;
+minio?.enter();
+try {
+  for (const arm of arms) {
+    if (interrupted) break;
+    console.error(`Running the arm "${arm}". Ctrl-C ends it early.`);
+    const outcome = await soak({
+      arm,
+      ...pace,
+      database: await minio?.newBucket(),
+      isEnough: () => interrupted,
+    });
+    console.log(present(outcome));
+    if (!usesLancegc(arm)) continue;
+    const broken = brokenPromises(outcome);
+    console.log(broken.length === 0 ? "  PASSED" : broken.map((each) => `  FAILED: ${each}`).join("\n"));
+    if (broken.length > 0) process.exitCode = 1;
+  }
+} finally {
+  await minio?.stop();
 }

@@ -13,7 +13,7 @@ export function present(outcome: Outcome): string {
   const lines = [
     `${arm}: ${ARMS[arm]}. ${formatDuration(outcome.elapsedMs)}, ${outcome.latestVersion} commits.`,
     `Acknowledged rows: ${rows.appended} appended, ${rows.upserted} upserted, ${rows.deleted} deleted`,
-    `Wrong rows: ${rows.lost} lost, ${rows.returned} returned, ${rows.duplicated} duplicated`,
+    `Wrong rows in the reads that succeeded: ${rows.lost} lost, ${rows.returned} returned, ${rows.duplicated} duplicated`,
     `Lost commits wrote: ${amount(outcome.lost)} (${outcome.unseenVersionCount} manifests went unseen)`,
     `Left of that: ${amount(outcome.left)}`,
     ...(usesLancegc(arm)

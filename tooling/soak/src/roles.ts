@@ -83,12 +83,12 @@ export const optimizer: RoleFactory = async (settings) => {
   return { beats: 6, step };
 };
 
-/** The slow one stays on its version for twice the window before it reads, as a long scan would. */
+/** The slow one stays on its version for twice the default window before it reads, as a long scan would. */
 export const reader =
   (speed: "quick" | "slow"): RoleFactory =>
   async (settings, journal) => {
     const expected = new ExpectedRows(journal);
-    const holdMs = speed === "slow" ? 2 * settings.windowMs : 0;
+    const holdMs = speed === "slow" ? 10 * settings.beatMs : 0;
     const read = async (version?: number) => {
       const table = await openTable(settings);
       try {
