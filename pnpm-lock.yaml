@@ -491,6 +491,8 @@ importers:
         specifier: 18.1.0
         version: 18.1.0
 
+  tooling/guards: {}
+
   tooling/scenarios:
     dependencies:
       '@aws-sdk/client-s3':
