@@ -1,5 +1,6 @@
 import type { BytesByState, FileState } from "@lancegc/core";
 import { PastLine } from "./past-line.ts";
+import { recordBytesOf } from "./record-bytes.ts";
 import type { Commit, Line, Timeline, Write } from "./timeline.ts";
 
 interface Standing {
@@ -27,6 +28,8 @@ export class PastTable {
     unverified: 0,
     foreign: 0,
   };
+  /** What a pass that ended now would leave in `_lancegc`. */
+  recordBytes = 0;
   readonly lines: Map<Line, PastLine>;
   /** The stranded and unverified files, by the unit that shares a verdict. */
   readonly unnamed = new Map<string, Set<Write>>();
@@ -85,6 +88,7 @@ export class PastTable {
     this.#files.set(write, { state, last, deadSinceMs });
     this.bytes[state] += write.file.sizeBytes;
     this.bytes.total += write.file.sizeBytes;
+    this.recordBytes += recordBytesOf(write.file, state);
     last?.line.addHistory(write, last.index);
     if (state === "stranded" || state === "unverified") {
       const unit = this.unnamed.get(unitOf(write)) ?? new Set();
@@ -98,6 +102,7 @@ export class PastTable {
     this.#files.delete(write);
     this.bytes[standing.state] -= write.file.sizeBytes;
     this.bytes.total -= write.file.sizeBytes;
+    this.recordBytes -= recordBytesOf(write.file, standing.state);
     standing.last?.line.removeHistory(write, standing.last.index);
     const unit = this.unnamed.get(unitOf(write));
     if (unit?.delete(write) && unit.size === 0) this.unnamed.delete(unitOf(write));

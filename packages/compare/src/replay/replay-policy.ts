@@ -42,6 +42,7 @@ export async function replayPolicy(policy: ComparedPolicy, setting: Setting): Pr
   };
 
   const stride = Math.max(Math.floor(passCount / THOROUGH_PASSES), 1);
+  let recordBytes = 0;
   let sliceEndMs = performance.now() + SLICE_MS;
   for (let pass = 0; pass <= passCount;) {
     // Passes are skipped until one can see something new. The last turn of the loop only reaches the end.
@@ -58,12 +59,13 @@ export async function replayPolicy(policy: ComparedPolicy, setting: Setting): Pr
       if (nextEventMs() > nowMs) break;
       const event = events[next++]!;
       collector.happen(event, true);
-      meter.record(event.atMs, table.bytes.total);
+      meter.record(event.atMs, table.bytes.total + recordBytes);
     } while (nextEventMs() <= nowMs);
     measureDepth(nowMs);
     if (pass > passCount) break;
     collector.pass(nowMs, nextEventMs(), pass === thorough);
-    meter.record(nowMs, table.bytes.total);
+    recordBytes = table.recordBytes;
+    meter.record(nowMs, table.bytes.total + recordBytes);
   }
 
   const finalMs = untilMs - oldestCommit().atMs;
@@ -71,6 +73,7 @@ export async function replayPolicy(policy: ComparedPolicy, setting: Setting): Pr
     name: policy.name,
     ...meter.finish(),
     ...collector.tally(),
+    recordBytes,
     unfreedBytes: table.bytes.history + table.bytes.stranded + table.bytes.unverified,
     timeTravel: {
       meanMs: untilMs > fromMs ? Math.round(depth.area / (untilMs - fromMs)) : finalMs,

@@ -40,6 +40,8 @@ export interface PolicyReplay extends Footprint {
   timeToFree: { meanMs: number; maxMs: number } | null;
   /** History, stranded and unverified bytes left at the end, which `timeToFree` does not cover. */
   unfreedBytes: number;
+  /** The part of `finalBytes` that is lancegc's own ledger and scan cache. An estimate. */
+  recordBytes: number;
   /** How far back main's unbroken run of versions reaches. */
   timeTravel: { meanMs: number; finalMs: number; finalVersionCount: number };
   /** What passes at this interval would have deleted, and a later commit needed. */

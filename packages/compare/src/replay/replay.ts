@@ -2,6 +2,7 @@ import { parseDuration, RefusedError, UsageError, type Duration, type Inventory 
 import type { ComparedPolicy } from "../compared-policy.ts";
 import { checkLimit } from "../limits.ts";
 import { timesAcross } from "./meter.ts";
+import { isRecord } from "./record-bytes.ts";
 import { replayPolicy, type Setting } from "./replay-policy.ts";
 import type { PolicyReplay, Replay } from "./replay-result.ts";
 import { takenOnTrust } from "./taken-on-trust.ts";
@@ -43,7 +44,7 @@ export async function replay(
   const [refusal] = inventory.refusals;
   if (refusal) throw new RefusedError(refusal);
 
-  const timeline = buildTimeline(inventory);
+  const timeline = buildTimeline({ ...inventory, files: inventory.files.filter((file) => !isRecord(file)) });
   const within = (ms: number, leastMs: number) => Math.min(Math.max(ms, leastMs), inventory.scannedAtMs);
   const fromMs = within(options.fromMs ?? -Infinity, timeline.start.atMs);
   const untilMs = within(options.untilMs ?? Infinity, fromMs);

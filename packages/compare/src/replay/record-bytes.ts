@@ -1,0 +1,15 @@
+import type { FileState, TableFile } from "@lancegc/core";
+
+// Rows of the ledger and the scan cache, as measured. The replay's test against experiments keeps them honest.
+const VERSION_ROW_BYTES = 205;
+const FILE_ROWS_BYTES = 140;
+
+/** About what a pass stores in `_lancegc` for a file. It matters for a table of one-row commits. */
+export function recordBytesOf({ kind }: TableFile, state: FileState): number {
+  if (state === "unverified" || state === "foreign" || kind === "other") return 0;
+  return kind === "manifest" ? VERSION_ROW_BYTES : FILE_ROWS_BYTES;
+}
+
+/** What real passes stored, which a replay's own passes replace. */
+export const isRecord = ({ path, state }: TableFile): boolean =>
+  state === "foreign" && path.startsWith("_lancegc/");
