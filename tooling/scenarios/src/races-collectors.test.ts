@@ -172,7 +172,9 @@ describe("Lance's own cleanup at the same time", () => {
         await (await openTable(uri)).add(rowsFrom(120, 10));
       } else if (step === "stat" && method === "stat" && paths[0].startsWith(`${uri}/data/`)) {
         step = "done";
+        await (await openTable(uri)).add(rowsFrom(0, 1), { mode: "overwrite" });
         await nativeCleanup(uri);
+        expect(existsSync(paths[0])).toBe(false);
       }
     });
     expect((await scan(uri, { store })).refusals).toEqual([]);

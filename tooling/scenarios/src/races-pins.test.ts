@@ -100,6 +100,15 @@ describe("a version that is pinned while a pass runs", () => {
     expect(await readIds(await handleAt(uri, 3))).toEqual(IDS_AT_3);
   });
 
+  it("keeps its manifest aside, for a repair, if it cannot be put back", async () => {
+    const { uri } = await tableWithPast();
+    const graceOver = () => (putTag(uri, 3), rmSync(`${uri}/_deletions`, { recursive: true }));
+    expect(warningsOf(await collect(uri, { ...expireAll, ...pausing({ graceOver }) }))).toEqual([
+      "not-restored",
+    ]);
+    expect(retiredManifests(uri)).toHaveLength(1);
+  });
+
   it("is back before the grace begins if a reader leased it just before the move, newest first", async () => {
     const { uri } = await tableWithPast();
     let release;

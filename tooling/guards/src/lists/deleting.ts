@@ -3,8 +3,7 @@ import { inCore } from "../guard.ts";
 // prettier-ignore
 export const guards = [
   ...inCore("apply/confirm", [
-    ["a pinned retired version keeps its files", "|| version.pins.length > 0",
-      "", "races-pins", "at the end of the grace"],
+    ["a pinned retired manifest stays", "|| version.pins.length > 0", "", "races-pins", "for a repair"],
     ["another pass's deadline is respected", "(overdue &&", "(", "races-collectors", "later time"],
     ["an overdue manifest must be in the plan", '&& planned.get(version.path)?.verdict === "delete"',
       "", "races-collectors", "overdue manifests"],

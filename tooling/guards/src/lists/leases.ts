@@ -12,9 +12,9 @@ export const guards = [
     ["a time-out is not a drain", 'return "timed-out";', 'return "drained";', "leases-waiting", "times out"],
   ]),
   ...inCore("leases/lease-file", [
-    ["a lapsed write lease holds nothing", "&& !lease.lapsed", "", "races-writers", "is killed"],
+    ["a lapsed write lease holds nothing", "&& !lease.lapsed", "", "races-holders", "is killed"],
     ["a lease lasts for its ttl", "content.ttlSeconds * 1000",
-      "content.ttlSeconds", "races-writers", "is killed"],
+      "content.ttlSeconds", "races-holders", "is killed"],
     ["lapse is judged by the time before the listing", "readLease(table, entry, nowMs)",
       "table.store.now().then((now) => readLease(table, entry, now))", "leases-waiting", "listing was slow"],
     ["only .json files are leases", '&& path === leasePath(baseName(path).slice(0, -".json".length))',
