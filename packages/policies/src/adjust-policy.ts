@@ -7,8 +7,7 @@ export interface PolicyFlags {
   retain?: string;
   keepLast?: number;
   maxVersions?: number;
-  /** Bytes, or text with a unit. */
-  maxHistoryBytes?: number | string;
+  maxHistoryBytes?: string;
   /** For `maxVersions` and `maxHistoryBytes`. */
   minWindow?: string;
   /** False removes `removalLedger`, and true adds it. */

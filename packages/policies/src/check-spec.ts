@@ -62,7 +62,7 @@ function checkRule(
   for (const [key, value] of Object.entries(spec)) {
     if (value === undefined) continue;
     if (DURATION_KEYS.has(key)) attempt([key], () => parseDuration(String(value)));
-    if (key === "size") attempt([key], () => parseByteSize(value as number | string));
+    if (key === "size") attempt([key], () => parseByteSize(String(value)));
   }
   attempt([], () => buildRule(spec));
   return spec;

@@ -8,7 +8,7 @@ const specs = [
   { rule: "retainFor", window: "1d" },
   { rule: "keepLast", count: 3 },
   { rule: "maxVersions", count: 3 },
-  { rule: "maxHistoryBytes", size: 500 },
+  { rule: "maxHistoryBytes", size: "500B" },
   { rule: "removalLedger" },
   { rule: "ageThreshold", age: "3d", indexAge: "1d" },
   { rule: "singleWriter" },

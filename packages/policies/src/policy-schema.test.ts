@@ -22,7 +22,7 @@ test.each([
   { rule: "retain" },
   { rule: "keepLast" },
   { rule: "maxVersions", count: 0 },
-  { rule: "maxHistoryBytes", size: -1 },
+  { rule: "maxHistoryBytes", size: 10 },
   { rule: "writerLeases", covers: "data" },
 ])("the published schema and lancegc both refuse %j", (rule) => {
   const policy = { name: "x", rules: [rule] };

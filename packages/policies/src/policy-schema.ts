@@ -17,7 +17,8 @@ const takes = (what: string) => ({
 function shown(value: unknown): string {
   if (value === null) return "an empty value";
   if (typeof value === "object") return Array.isArray(value) ? "a list" : "a mapping";
-  return typeof value === "number" ? String(value) : JSON.stringify(value);
+  if (typeof value === "number") return String(value);
+  return `${typeof value === "string" ? "the text " : ""}${JSON.stringify(value)}`;
 }
 
 /** Built on demand, because a run with a preset and flags needs none of it. */
@@ -31,7 +32,6 @@ export function policySchemas() {
     );
   const whole = takes("a whole number, 1 or more");
   const count = described(z.int(whole).check(z.gte(1, whole)), "A number of versions, the latest included.");
-  const size = takes("a number of bytes, or a size such as 500MB or 10GiB");
   const minWindow = duration("Versions superseded more recently than this stay. Default 1h.");
   const ages = {
     age: duration("Files that no manifest names go at this age. Default 7d."),
@@ -52,8 +52,8 @@ export function policySchemas() {
     maxVersions: rule("maxVersions", "Releases all but the newest versions.", { count, minWindow }),
     maxHistoryBytes: rule("maxHistoryBytes", "Releases the oldest versions until the history fits.", {
       size: described(
-        z.union([z.int(size).check(z.gte(0, size)), z.string()], size),
-        "Bytes, or a size such as 10GiB.",
+        text("a size with a unit (B, kB, MB, GB, TB, KiB, MiB, GiB or TiB)"),
+        "Such as 500MB or 10GiB.",
       ),
       minWindow,
     }),

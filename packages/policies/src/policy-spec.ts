@@ -1,11 +1,11 @@
 export const POLICY_FORMAT = 1;
 
-/** Durations are text with a unit, such as `90s`, `15min` or `7d`. */
+/** Durations and sizes are text with a unit, such as `90s`, `7d` or `10GiB`. */
 export type BuiltInRuleSpec =
   | { rule: "retainFor"; window?: string }
   | { rule: "keepLast"; count: number }
   | { rule: "maxVersions"; count: number; minWindow?: string }
-  | { rule: "maxHistoryBytes"; size: number | string; minWindow?: string }
+  | { rule: "maxHistoryBytes"; size: string; minWindow?: string }
   | { rule: "removalLedger" }
   | { rule: "ageThreshold"; age?: string; indexAge?: string; allowShortAge?: boolean }
   | { rule: "singleWriter" }
