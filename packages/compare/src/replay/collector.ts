@@ -16,6 +16,8 @@ export class Collector {
   /** Unnamed units to ask about on the next pass, and those that the rules put off until a time. */
   readonly #changed = new Set<string>();
   readonly #putOff = new Map<string, number>();
+  /** Released, but the tripwire for writes held them back. */
+  readonly #awaitingQuiet = new Set<string>();
   #filesDueMs = Infinity;
   #versionsDueMs = -Infinity;
   #lastEventMs = -Infinity;
@@ -54,6 +56,10 @@ export class Collector {
   /** `thorough` asks about every unnamed file, for rules that change their answer without announcing it. */
   pass(nowMs: number, nextEventMs: number, thorough: boolean): void {
     const due = this.#takeDue(nowMs, thorough);
+    if (nextEventMs - nowMs > this.#graceMs) {
+      for (const unit of this.#awaitingQuiet) due.add(unit);
+      this.#awaitingQuiet.clear();
+    }
     const { expired, deleted, dueMs } = planVersions(this.#planning, nowMs);
     this.#delete(deleted, nowMs);
     for (const write of this.#planning.table.expire(expired, nowMs)) this.#changed.add(unitOf(write));
@@ -66,7 +72,7 @@ export class Collector {
     for (const verdict of planUnnamed(this.#planning, due, nowMs)) {
       const { freeAtMs, conditions } = verdict.planned;
       if (this.#goes(verdict, nextEventMs - nowMs)) released.push(verdict);
-      else if (conditions) this.#putOffUntil(unitOf(verdict.write), nextEventMs);
+      else if (conditions) this.#awaitingQuiet.add(unitOf(verdict.write));
       else if (freeAtMs !== undefined) this.#putOffUntil(unitOf(verdict.write), freeAtMs);
     }
     this.#delete(released, nowMs);

@@ -218,6 +218,16 @@ test("singleWriter loses a write that is silent for longer than the grace, and l
   expect(await lostUnder(writerLeases({ minAge: 0 }), 0)).toBe(0);
 });
 
+test("singleWriter frees a lost commit on the first pass after the writes pause", async () => {
+  const history = new MadeUpHistory();
+  history.nowMs += 10;
+  history.write(500);
+  for (let i = 0; i < 10; i++, history.nowMs += 100) history.commit([]);
+  history.nowMs += 3_600_000;
+  const { timeToFree, freed } = await replayOne(history, [singleWriter()], { every: 20, grace: 200 });
+  expect({ timeToFree, freed }).toMatchObject({ timeToFree: { maxMs: 910 }, freed: { bytes: 500 } });
+});
+
 test("the work grows with the versions, not with their square or with the passes", async () => {
   const questionsFor = async (versionCount, every) => {
     const history = new MadeUpHistory();
