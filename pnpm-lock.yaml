@@ -249,9 +249,6 @@ importers:
       leven:
         specifier: ^4.1.0
         version: 4.1.0
-      p-limit:
-        specifier: ^7.3.3
-        version: 7.3.3
       picomatch:
         specifier: ^4.0.7
         version: 4.0.7

@@ -54,6 +54,7 @@ const replay = z
         freed: amount,
         timeToFree: z.object({ meanMs: z.number(), maxMs: z.number() }).nullable(),
         unfreedBytes: z.number(),
+        recordBytes: z.number().describe("The part of `finalBytes` that is lancegc's own ledger and cache."),
         timeTravel: z.object({ meanMs: z.number(), finalMs: z.number(), finalVersionCount: z.number() }),
         losses: losses.describe("What it would have deleted, and a later commit needed."),
         atRisk: losses.describe("`losses`, and what a pass at the worst moment would have added."),

@@ -41,6 +41,7 @@ const overview = z
   .object({
     tableCount: z.number(),
     pendingCount: z.number(),
+    searching: z.boolean().describe("A root is being searched for the first time, so tables may be missing."),
     bytes: bytesByState,
     deadBytes: z.number(),
     reclaimable: amount,

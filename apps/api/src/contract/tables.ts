@@ -31,10 +31,38 @@ const tableSummary = z
   })
   .openapi("TableSummary");
 
+const growth = z
+  .object({
+    operations: z
+      .array(
+        z.object({
+          operation: z.string(),
+          commitCount: z.number(),
+          bytes: z.number(),
+          historyBytes: z.number(),
+        }),
+      )
+      .describe("What wrote the table's bytes, largest first."),
+    earlierBytes: z.number().describe("Written by commits whose manifests are gone."),
+    uncommittedBytes: z.number(),
+    longestWrite: z
+      .object({
+        delayMs: z.number(),
+        path: z.string(),
+        branch: z.string().nullable(),
+        version: z.number(),
+        operation: z.string(),
+      })
+      .nullable()
+      .describe("The longest time from writing a file to committing it. Null without evidence."),
+  })
+  .openapi("Growth");
+
 const tableDetail = tableSummary
   .extend({
     bytesByKind,
     findings: z.array(finding),
+    growth: growth.nullable(),
     collects: z.boolean().describe("Whether this server may delete in the table."),
     activeRunId: z.number().nullable(),
   })

@@ -14,6 +14,7 @@ export const commands: ReadonlyMap<string, () => Promise<CommandModule>> = new M
   ["verify", () => import("./verify.ts")],
   ["compare", () => import("./compare.ts")],
   ["lease", () => import("./lease.ts")],
+  ["serve", () => import("./serve.ts")],
   ["experiment", () => import("./experiment.ts")],
   ["demo", () => import("./demo.ts")],
 ]);

@@ -1,0 +1,51 @@
+import type { IndexGeneration } from "../contract/history.ts";
+import type { Database } from "./database.ts";
+
+export const MAX_GENERATIONS = 500;
+
+function storedText(db: Database, tableKey: number): string {
+  const sql = "SELECT generations FROM index_generations WHERE table_key = ?";
+  return db.get<{ generations: string }>(sql, tableKey)?.generations ?? "[]";
+}
+
+export function readGenerations(db: Database, tableKey: number): IndexGeneration[] {
+  return JSON.parse(storedText(db, tableKey)) as IndexGeneration[];
+}
+
+/** Remembers what only manifests tell, a generation's name and when it was superseded, after they are gone. */
+export function recordGenerations(
+  db: Database,
+  tableKey: number,
+  seen: IndexGeneration[],
+  atMs: number,
+): void {
+  const before = storedText(db, tableKey);
+  const known = new Map((JSON.parse(before) as IndexGeneration[]).map((each) => [each.uuid, each]));
+  const present = new Map(seen.map((each) => [each.uuid, each]));
+  // A full list was cut short, and what is older than its start may still be there.
+  const sinceMs = seen.length >= MAX_GENERATIONS ? seen[0]!.builtAtMs : -Infinity;
+  const gone = [...known.values()].filter(({ uuid, builtAtMs }) => !present.has(uuid) && builtAtMs > sinceMs);
+  const successorOf = ({ indexName, builtAtMs }: IndexGeneration) =>
+    seen.find((each) => each.indexName === indexName && each.builtAtMs > builtAtMs);
+
+  const merged = [...gone, ...seen].map((now): IndexGeneration => {
+    const earlier = known.get(now.uuid) ?? now;
+    const isGone = !present.has(now.uuid);
+    const indexName = now.indexName ?? earlier.indexName;
+    const isCurrent = indexName === null || (now.state === "live" && !isGone);
+    const unseenEnd = () => successorOf({ ...now, indexName })?.builtAtMs ?? atMs;
+    return {
+      ...now,
+      indexName,
+      builtAtMs: indexName === null ? now.builtAtMs : Math.min(now.builtAtMs, earlier.builtAtMs),
+      supersededAtMs: isCurrent ? null : (earlier.supersededAtMs ?? now.supersededAtMs ?? unseenEnd()),
+      freedAtMs: isGone ? (now.freedAtMs ?? atMs) : null,
+    };
+  });
+  const text = JSON.stringify(newestGenerations(merged));
+  if (text !== before) db.run("REPLACE INTO index_generations VALUES (?, ?)", tableKey, text);
+}
+
+export function newestGenerations(generations: IndexGeneration[]): IndexGeneration[] {
+  return generations.toSorted((a, b) => a.builtAtMs - b.builtAtMs).slice(-MAX_GENERATIONS);
+}

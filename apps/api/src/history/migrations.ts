@@ -1,0 +1,43 @@
+const STATE_COLUMNS = `live INTEGER NOT NULL, pinned INTEGER NOT NULL, history INTEGER NOT NULL,
+  stranded INTEGER NOT NULL, unverified INTEGER NOT NULL, "foreign" INTEGER NOT NULL`;
+
+/** Entry N takes a database from format N to N + 1. Add to the end, and never edit one that was released. */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE tables (
+    key INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    gone_ms INTEGER,
+    state TEXT NOT NULL
+  );
+  -- What each table now adds to the totals.
+  CREATE TABLE counted (table_key INTEGER PRIMARY KEY REFERENCES tables ON DELETE CASCADE, ${STATE_COLUMNS});
+  CREATE TABLE samples (
+    table_key INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
+    at_ms INTEGER NOT NULL,
+    rebuilt INTEGER NOT NULL,
+    ${STATE_COLUMNS},
+    data INTEGER, "index" INTEGER, deletion INTEGER, "transaction" INTEGER,
+    manifest INTEGER, "temporary" INTEGER, other INTEGER,
+    PRIMARY KEY (table_key, at_ms)
+  ) WITHOUT ROWID;
+  CREATE TABLE total_changes (at_ms INTEGER PRIMARY KEY, rebuilt INTEGER NOT NULL, ${STATE_COLUMNS});
+  CREATE TABLE index_generations (
+    table_key INTEGER PRIMARY KEY REFERENCES tables ON DELETE CASCADE,
+    generations TEXT NOT NULL
+  );
+  CREATE TABLE runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    table_id TEXT NOT NULL,
+    status TEXT NOT NULL,
+    idle INTEGER NOT NULL,
+    started_ms INTEGER NOT NULL,
+    ended_ms INTEGER,
+    freed_bytes INTEGER NOT NULL,
+    run TEXT NOT NULL
+  );
+  CREATE INDEX runs_by_table ON runs (table_id, idle, id);
+  CREATE INDEX runs_by_outcome ON runs (idle, status, started_ms);
+  CREATE INDEX runs_that_freed ON runs (ended_ms, freed_bytes, table_id) WHERE freed_bytes > 0;
+  `,
+];

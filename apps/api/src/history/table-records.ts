@@ -1,0 +1,84 @@
+import { createHash } from "node:crypto";
+import type { Amount } from "@lancegc/core";
+import type { Failure } from "../api-error.ts";
+import type { TableDetail } from "../contract/tables.ts";
+import type { Database } from "./database.ts";
+import { DAY_MS } from "./resolution.ts";
+
+const KEEP_GONE_MS = 30 * DAY_MS;
+const MAX_GONE_TABLES = 1000;
+const PURGED_AT_ONCE = 50;
+
+export type PassKind = "sample" | "collect";
+
+/** What is known of a table between passes. Stored as JSON, so a change here needs a migration. */
+export interface TableRecord {
+  uri: string;
+  name: string;
+  foundAtMs: number;
+  latest:
+    | (Pick<
+        TableDetail,
+        "bytes" | "bytesByKind" | "versionCount" | "fileCount" | "findings" | "growth" | "trend"
+      > & {
+        atMs: number;
+        growthBytesPerDay: number | null;
+      })
+    | null;
+  reclaimable: Amount;
+  reclaimed: Amount;
+  passes: Record<PassKind, { lastSuccessAtMs: number | null; failureCount: number; failure: Failure | null }>;
+}
+
+export const tableIdOf = (uri: string): string => createHash("sha256").update(uri).digest("hex").slice(0, 16);
+
+export function newRecord(uri: string, name: string, nowMs: number): TableRecord {
+  const untried = { lastSuccessAtMs: null, failureCount: 0, failure: null };
+  return {
+    uri,
+    name,
+    foundAtMs: nowMs,
+    latest: null,
+    reclaimable: { fileCount: 0, bytes: 0 },
+    reclaimed: { fileCount: 0, bytes: 0 },
+    passes: { sample: { ...untried }, collect: { ...untried } },
+  };
+}
+
+const parse = ({ state }: { state: string }): TableRecord => JSON.parse(state) as TableRecord;
+
+export function readRecord(db: Database, uri: string): TableRecord | undefined {
+  return db.all<{ state: string }>("SELECT state FROM tables WHERE id = ?", tableIdOf(uri)).map(parse)[0];
+}
+
+export function readPresentRecords(db: Database): TableRecord[] {
+  return db.all<{ state: string }>("SELECT state FROM tables WHERE gone_ms IS NULL").map(parse);
+}
+
+export function tableKeyOf(db: Database, id: string): number | undefined {
+  return db.get<{ key: number }>("SELECT key FROM tables WHERE id = ?", id)?.key;
+}
+
+/** Returns the key under which the table's samples are stored. */
+export function saveRecord(db: Database, record: TableRecord, goneAtMs: number | null = null): number {
+  const id = tableIdOf(record.uri);
+  db.run(
+    `INSERT INTO tables (id, gone_ms, state) VALUES (?, ?, ?)
+     ON CONFLICT (id) DO UPDATE SET gone_ms = excluded.gone_ms, state = excluded.state`,
+    id,
+    goneAtMs,
+    JSON.stringify(record),
+  );
+  return tableKeyOf(db, id)!;
+}
+
+/** A table that is gone keeps its history for a while, in case it comes back. */
+export function purgeGoneTables(db: Database, nowMs: number): void {
+  db.run(
+    `DELETE FROM tables WHERE key IN (
+       SELECT key FROM (
+         SELECT key, gone_ms, row_number() OVER (ORDER BY gone_ms DESC) AS place FROM tables WHERE gone_ms IS NOT NULL
+       ) WHERE gone_ms < ? OR place > ${MAX_GONE_TABLES} LIMIT ${PURGED_AT_ONCE})`,
+    nowMs - KEEP_GONE_MS,
+  );
+}

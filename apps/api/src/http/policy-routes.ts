@@ -1,0 +1,57 @@
+import type { OpenAPIHono } from "@hono/zod-openapi";
+import { parseDuration } from "@lancegc/core";
+import * as routes from "../contract/routes.ts";
+import type { Watch } from "../watch/watch.ts";
+import { requestJob } from "./table-routes.ts";
+
+export function addPolicyRoutes(api: OpenAPIHono, { settings, fleet, passes, plans, pool }: Watch): void {
+  const { policies } = settings;
+
+  api.openapi(routes.listPolicies, (c) => {
+    const names = [...fleet.tables.values()].map(({ care }) => care.policy.spec.name);
+    const listed = policies
+      .list()
+      .map((policy) => ({ ...policy, tableCount: names.filter((name) => name === policy.name).length }));
+    return c.json({ policies: listed }, 200);
+  });
+
+  api.openapi(routes.comparePolicies, async (c) => {
+    const table = fleet.get(c.req.valid("param").id);
+    const { policies: choices, replay, every } = c.req.valid("json");
+    const chosen = choices.map((choice) => policies.choose(choice));
+    const everyMs = every === undefined ? undefined : parseDuration(every);
+    const job = requestJob(c, table);
+    // A replay calls rules between its pauses, where a loop in a custom one could not be interrupted.
+    if (replay && chosen.some(({ file }) => file)) job.lane = "isolated";
+    // A replay that is too long says nothing about the table's passes.
+    job.conduct = { ...job.conduct };
+    const input = { ...fleet.targetOf(table), policies: chosen, replay, everyMs };
+    return c.json(await pool.run("compare", input, job), 200);
+  });
+
+  api.openapi(routes.createPlan, async (c) => {
+    const table = fleet.get(c.req.valid("param").id);
+    const choice = c.req.valid("json").policy;
+    const input = {
+      ...fleet.targetOf(table),
+      policy: choice === undefined ? table.care.policy : policies.choose(choice),
+    };
+    const { summary, packed } = await pool.run("makePlan", input, requestJob(c, table));
+    return c.json(plans.add(table.id, summary, packed), 201);
+  });
+
+  api.openapi(routes.getPlan, (c) => c.json(plans.get(c.req.valid("param").id).summary, 200));
+
+  api.openapi(routes.listPlanFiles, async (c) => {
+    const { summary, packed } = plans.get(c.req.valid("param").id);
+    const input = { packed, policy: summary.policy, query: c.req.valid("query") };
+    return c.json(await pool.run("planFiles", input, requestJob(c, fleet.get(summary.tableId))), 200);
+  });
+
+  api.openapi(routes.applyPlan, (c) => {
+    const { summary, packed } = plans.get(c.req.valid("param").id);
+    const run = passes.collect(fleet.get(summary.tableId), { policy: summary.policy, packed });
+    plans.remove(summary.id);
+    return c.json(run, 202);
+  });
+}

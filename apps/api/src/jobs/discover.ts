@@ -1,0 +1,64 @@
+import { stat, statfs } from "node:fs/promises";
+import { dirname } from "node:path";
+import { findTables } from "@lancegc/core";
+import type { JobContext } from "./job-context.ts";
+
+export interface FoundTable {
+  uri: string;
+  name: string;
+  location: string;
+  /** Below the root, or the table's own directory name if it is the root. */
+  relativePath: string;
+  diskId: number | undefined;
+}
+
+export interface DiskSpace {
+  id: number;
+  path: string;
+  capacityBytes: number;
+  freeBytes: number;
+}
+
+export interface Discovery {
+  tables: FoundTable[];
+  /** `code` is `no-table` for a root that is there and empty, and `missing-root` for one that is not. */
+  problems: { uri: string; code: string; message: string }[];
+  disks: DiskSpace[];
+}
+
+export async function discover({ root }: { root: string }, context: JobContext): Promise<Discovery> {
+  const { store } = await context.workshop.access(root, "looking");
+  const resolved = await store.resolve(root);
+  if (resolved === undefined) {
+    const problem = { uri: root, code: "missing-root", message: `${root} does not exist.` };
+    return { tables: [], problems: [problem], disks: [] };
+  }
+  // No signal, so that the store gives up on one hung directory and the search goes on.
+  const { tables, problems } = await findTables([root], { store });
+
+  const placeOf = (uri: string): string => (uri === resolved ? uri : dirname(uri));
+  const places = new Set(tables.filter(({ uri }) => !uri.includes("://")).map(({ uri }) => placeOf(uri)));
+  const disks = new Map<string, DiskSpace | undefined>();
+  for (const place of places) {
+    const space = context.workshop.patience.wait(place, "storage-failed", () => spaceAt(place));
+    disks.set(place, await space.catch(() => undefined));
+  }
+  return {
+    tables: tables.map(({ uri, name }) => ({
+      uri,
+      name,
+      location: uri === resolved ? root : uri,
+      relativePath: uri.slice(
+        uri.startsWith(`${resolved}/`) ? resolved.length + 1 : uri.lastIndexOf("/") + 1,
+      ),
+      diskId: disks.get(placeOf(uri))?.id,
+    })),
+    problems: problems.map(({ uri, error: { code, message } }) => ({ uri, code, message })),
+    disks: [...disks.values()].filter((disk) => disk !== undefined),
+  };
+}
+
+async function spaceAt(path: string): Promise<DiskSpace> {
+  const [{ dev }, { bsize, blocks, bavail }] = await Promise.all([stat(path), statfs(path)]);
+  return { id: dev, path, capacityBytes: bsize * blocks, freeBytes: bsize * bavail };
+}

@@ -1,0 +1,75 @@
+import { footprintHistory } from "@lancegc/compare";
+import { apply, plan, type Inventory, type Plan } from "@lancegc/core";
+import type { JobContext, PolicyRef, Target } from "./job-context.ts";
+import { measure } from "./measure.ts";
+import { unpackPlan } from "./plans.ts";
+import { progressTeller, scanTarget } from "./scan-target.ts";
+
+const REBUILT_POINTS = 200;
+
+export interface PassInput extends Target {
+  policy: PolicyRef;
+  /** Whether to work out the table's past as well. */
+  rebuild: boolean;
+  /** Absent for a sample, which writes nothing. Without a plan, the policy makes one. */
+  collect?: { graceMs: number; waitMs: number; deleteRate?: number; packedPlan?: Uint8Array };
+}
+
+/** Samples a table and, if asked, collects it and samples it again. All results are notes. */
+export async function pass(input: PassInput, context: JobContext): Promise<void> {
+  const { collect } = input;
+  if (!collect) {
+    await sample(input, context, input.rebuild);
+    return;
+  }
+
+  const { planned, isFirstWrite } = await prepare(input, context);
+  const { graceMs: grace, waitMs: wait, deleteRate } = collect;
+  const report = await apply(
+    { ...planned, uri: input.location },
+    {
+      ...(await context.workshop.access(input.location, "deleting")),
+      also: input.also,
+      signal: context.signal,
+      onProgress: progressTeller(context),
+      grace,
+      wait,
+      deleteRate,
+    },
+  );
+  context.tell({ type: "collected", report: { ...report, failures: report.failures.slice(0, 20) } });
+  if (!isFirstWrite && planned.reclaimable.fileCount === 0) return;
+  // The collection stands whatever this sample meets, and the next one will report that.
+  const quiet: JobContext = { ...context, tell: (note) => note.type !== "progress" && context.tell(note) };
+  await sample(input, quiet, false).catch(() => undefined);
+}
+
+/** A function of its own, so that the inventory can be freed while the pass waits. */
+async function prepare(input: PassInput, context: JobContext) {
+  const inventory = await look(input, context, input.rebuild);
+  const packed = input.collect?.packedPlan;
+  return {
+    planned: packed ? await unpackPlan(packed) : await planOwn(inventory, input, context),
+    isFirstWrite: !inventory.files.some(({ path }) => path.startsWith("_lancegc/")),
+  };
+}
+
+async function sample(input: PassInput, context: JobContext, rebuild: boolean): Promise<Plan> {
+  return planOwn(await look(input, context, rebuild), input, context);
+}
+
+async function look(target: Target, context: JobContext, rebuild: boolean): Promise<Inventory> {
+  const inventory = await scanTarget(target, context);
+  const measurement = measure(inventory);
+  if (rebuild && inventory.refusals.length === 0)
+    measurement.rebuilt = context.compute(() => footprintHistory(inventory, { maxPoints: REBUILT_POINTS }));
+  context.tell({ type: "measured", measurement });
+  return inventory;
+}
+
+async function planOwn(inventory: Inventory, input: PassInput, context: JobContext): Promise<Plan> {
+  const { rules } = await context.workshop.policy(input.policy);
+  const planned = context.compute(() => plan(inventory, { rules }));
+  context.tell({ type: "planned", reclaimable: planned.reclaimable });
+  return planned;
+}

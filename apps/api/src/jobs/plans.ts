@@ -1,0 +1,54 @@
+import { promisify } from "node:util";
+import { gunzip, gzip } from "node:zlib";
+import { plan, type Amount, type BytesByState, type Plan } from "@lancegc/core";
+import { STATES } from "../contract/basics.ts";
+import type { FilePage, FileQuery } from "../contract/contents.ts";
+import type { PlanSummary } from "../contract/plans.ts";
+import { pageOfFiles } from "./file-page.ts";
+import type { JobContext, PolicyRef, Target } from "./job-context.ts";
+import { sumByKind } from "./measure.ts";
+import { scanTarget } from "./scan-target.ts";
+
+export const amountOf = (files: readonly { sizeBytes: number }[]): Amount => ({
+  fileCount: files.length,
+  bytes: files.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0),
+});
+
+export async function unpackPlan(packed: Uint8Array): Promise<Plan> {
+  return JSON.parse((await promisify(gunzip)(packed)).toString()) as Plan;
+}
+
+/** The plan comes back compressed: the server keeps it in memory, since its disk may be the full one. */
+export async function makePlan(input: Target & { policy: PolicyRef }, context: JobContext) {
+  const { name, rules } = await context.workshop.policy(input.policy);
+  const inventory = await scanTarget(input, context);
+  const planned = context.compute(() => plan(inventory, { rules }));
+  const going = planned.files.filter(({ verdict }) => verdict === "delete");
+  const byState = STATES.map((state) => [
+    state,
+    amountOf(going.filter((file) => file.state === state)).bytes,
+  ]);
+  const summary: Omit<PlanSummary, "id" | "tableId" | "expiresAtMs"> = {
+    policy: name,
+    rules: planned.rules.map(({ name: rule, assumption }) => ({ rule, assumption })),
+    plannedAtMs: planned.plannedAtMs,
+    bytes: inventory.bytes,
+    versionCount: planned.versions.length,
+    expiredVersionCount: planned.expiredVersionCount,
+    reclaimable: planned.reclaimable,
+    reclaimableByState: { total: planned.reclaimable.bytes, ...Object.fromEntries(byState) } as BytesByState,
+    reclaimableByKind: sumByKind(going),
+    conditional: amountOf(going.filter(({ conditions }) => conditions)),
+  };
+  const packed: Uint8Array = await promisify(gzip)(JSON.stringify(planned), { level: 1 });
+  return { summary, packed };
+}
+
+export async function planFiles(input: {
+  packed: Uint8Array;
+  policy: string;
+  query: FileQuery;
+}): Promise<FilePage> {
+  const { files, plannedAtMs } = await unpackPlan(input.packed);
+  return { scannedAtMs: plannedAtMs, policy: input.policy, ...pageOfFiles(files, input.query) };
+}

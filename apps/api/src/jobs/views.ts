@@ -1,0 +1,118 @@
+import { plan, RefusedError, type Inventory, type Plan, type Refusal, type TableFile } from "@lancegc/core";
+import type {
+  FileEntry,
+  FilePage,
+  FileQuery,
+  Releases,
+  VersionEntry,
+  VersionPage,
+  VersionQuery,
+} from "../contract/contents.ts";
+import { pageOfFiles } from "./file-page.ts";
+import type { JobContext, PolicyRef, Target } from "./job-context.ts";
+import { releaseSchedule } from "./release-schedule.ts";
+import { scanTarget } from "./scan-target.ts";
+
+const VIEW_LIFE_MS = 15_000;
+const MAX_VIEWS = 3;
+
+export interface ViewInput extends Target {
+  policy: PolicyRef;
+  /** Changes with each sample, so that a view is never older than the figures beside it. */
+  revision: number;
+}
+
+/** A scan with the verdicts of the table's own policy. */
+export interface View {
+  heading: { scannedAtMs: number; policy: string };
+  files: FileEntry[];
+  versions: VersionEntry[];
+  refusal: Refusal | undefined;
+}
+
+export async function files(input: ViewInput & { query: FileQuery }, context: JobContext): Promise<FilePage> {
+  const view = await viewOf(input, context);
+  return { ...view.heading, ...pageOfFiles(view.files, input.query) };
+}
+
+export async function versions(
+  input: ViewInput & { query: VersionQuery },
+  context: JobContext,
+): Promise<VersionPage> {
+  const { pinned, offset, limit } = input.query;
+  const view = await viewOf(input, context);
+  const matching = view.versions.filter(({ pins }) => !pinned || pinned === String(pins.length > 0));
+  const shown = matching.slice(offset, offset + limit);
+  return { ...view.heading, total: matching.length, offset, limit, versions: shown };
+}
+
+export async function releases(input: ViewInput, context: JobContext): Promise<Releases> {
+  const view = await viewOf(input, context);
+  if (view.refusal) throw new RefusedError(view.refusal);
+  return { ...view.heading, ...releaseSchedule(view.files) };
+}
+
+function viewOf(input: ViewInput, context: JobContext): Promise<View> {
+  const { views } = context.workshop;
+  const key = `${input.revision} ${input.location}`;
+  const known = views.get(key);
+  if (known) return known;
+
+  // Other requests may come to wait for this scan, so one caller's leaving must not end it.
+  const view = buildView(input, { ...context, signal: new AbortController().signal });
+  views.set(key, view);
+  if (views.size > MAX_VIEWS) views.delete(views.keys().next().value!);
+  const forget = (): void => void views.delete(key);
+  view.then(() => setTimeout(forget, VIEW_LIFE_MS), forget);
+  return view;
+}
+
+async function buildView(input: ViewInput, context: JobContext): Promise<View> {
+  const { name, rules } = await context.workshop.policy(input.policy);
+  const inventory = await scanTarget(input, context);
+  const [refusal] = inventory.refusals;
+  const planned = refusal ? undefined : context.compute(() => plan(inventory, { rules }));
+  const refused = { verdict: "keep", reason: `the table is refused: ${refusal?.message}` } as const;
+  return {
+    heading: { scannedAtMs: inventory.scannedAtMs, policy: name },
+    // A plan lists the inventory's files in the inventory's order.
+    files: inventory.files.map((file, index) => {
+      const { path, sizeBytes, modifiedMs, kind, state, indexName } = file;
+      const judged = planned?.files[index] ?? refused;
+      return {
+        path,
+        sizeBytes,
+        modifiedMs,
+        kind,
+        state,
+        ...judged,
+        indexName,
+        namedBy: namers(inventory, file),
+      };
+    }),
+    versions: versionsOf(inventory, planned, refused.reason),
+    refusal,
+  };
+}
+
+function namers({ versions: all }: Inventory, { namedBy }: TableFile): FileEntry["namedBy"] {
+  if (namedBy.length === 0) return undefined;
+  const nameAt = (position: number) => ({ branch: all[position]!.branch, version: all[position]!.version });
+  let count = 0;
+  for (let at = 0; at < namedBy.length; at += 2) count += namedBy[at + 1]! - namedBy[at]! + 1;
+  return { count, first: nameAt(namedBy[0]!), last: nameAt(namedBy.at(-1)!) };
+}
+
+function versionsOf(inventory: Inventory, planned: Plan | undefined, whyUnplanned: string): VersionEntry[] {
+  const verdicts = new Map(planned?.versions.map((version) => [version.path, version]));
+  return inventory.versions
+    .map(({ branch, version, path, committedAtMs, role, operation, sizeBytes, fragmentCount, pins }) => {
+      const otherwise: Pick<VersionEntry, "verdict" | "reason" | "freeAtMs"> = planned
+        ? { verdict: "expire", reason: "a collection has set it aside" }
+        : { verdict: "keep", reason: whyUnplanned };
+      const { verdict, reason, freeAtMs } = verdicts.get(path) ?? otherwise;
+      const facts = { branch, version, committedAtMs, role, operation, fragmentCount, pins };
+      return { ...facts, manifestBytes: sizeBytes, verdict, reason, freeAtMs };
+    })
+    .sort((a, b) => b.committedAtMs - a.committedAtMs || b.version - a.version);
+}

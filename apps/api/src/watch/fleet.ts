@@ -1,0 +1,164 @@
+import { ApiError } from "../api-error.ts";
+import type { TablePlace } from "../config/care.ts";
+import { endSamples } from "../history/samples.ts";
+import {
+  newRecord,
+  readPresentRecords,
+  readRecord,
+  saveRecord,
+  tableIdOf,
+} from "../history/table-records.ts";
+import type { Discovery } from "../jobs/discover.ts";
+import type { Target } from "../jobs/job-context.ts";
+import type { Services } from "./services.ts";
+import { WatchedTable } from "./watched-table.ts";
+
+/** A root's last search. */
+export interface RootState extends Discovery {
+  /** Since when it has had a problem other than being empty. */
+  troubledSinceMs: number | undefined;
+}
+
+const isWithin = (uri: string, place: string): boolean => `${uri}/`.startsWith(`${place}/`);
+const parentOf = (uri: string): string => uri.slice(0, uri.lastIndexOf("/"));
+
+/** The tables under the configured roots, as they come and go. */
+export class Fleet {
+  readonly tables = new Map<string, WatchedTable>();
+  readonly roots = new Map<string, RootState>();
+  readonly #services: Services;
+  #clonePlaces: string[];
+
+  constructor(services: Services) {
+    this.#services = services;
+    const { db, settings } = services;
+    this.#clonePlaces = settings.also;
+    // Shown until the roots have been searched, and never touched: the configuration may have changed.
+    for (const record of readPresentRecords(db)) {
+      const table = new WatchedTable(record, settings.care);
+      this.tables.set(table.id, table);
+    }
+    this.#label();
+  }
+
+  get(id: string): WatchedTable {
+    const table = this.tables.get(id);
+    if (table) return table;
+    throw new ApiError("no-such-table", "No table has this id. It may have been dropped.");
+  }
+
+  targetOf({ place }: WatchedTable): Target {
+    if (place) return { location: place.location, also: this.#clonePlaces };
+    throw new ApiError("not-found-yet", "The table has not been found since the server started.");
+  }
+
+  /** Until then, a table could be collected without a look at its clones under another root. */
+  get searchedAllRoots(): boolean {
+    return this.roots.size === this.#services.settings.roots.length;
+  }
+
+  update(root: string, found: Discovery): void {
+    const { settings, log } = this.#services;
+    const before = this.roots.get(root);
+    const unsearched = found.problems.filter(({ code }) => code !== "no-table" && code !== "missing-root");
+    // A table in a place that could not be searched has not been dropped.
+    const hidden = (before?.tables ?? []).filter(({ uri }) =>
+      unsearched.some((problem) => problem.uri === root || isWithin(uri, problem.uri)),
+    );
+    const troubled = found.problems.some(({ code }) => code !== "no-table");
+    this.roots.set(root, {
+      ...found,
+      tables: [...found.tables, ...hidden],
+      troubledSinceMs: troubled ? (before?.troubledSinceMs ?? Date.now()) : undefined,
+    });
+    for (const { uri, code, message } of found.problems) {
+      if (!before?.problems.some((known) => known.uri === uri && known.code === code))
+        log.warn({ root, code }, message);
+    }
+
+    this.#reconcile();
+    if (before || !this.searchedAllRoots) return;
+    const all = [...this.roots.values()].flatMap(({ tables }) => tables);
+    for (const { patterns } of settings.tableRules.filter(
+      (rule) => !all.some((table) => rule.matches(table)),
+    ))
+      log.warn({ match: patterns }, "an entry of `tables` matches no table");
+  }
+
+  #reconcile(): void {
+    const { settings, db } = this.#services;
+    // Under overlapping roots a table has several paths, and an entry for any of them applies.
+    const sightings = new Map<string, (Discovery["tables"][number] & { root: string })[]>();
+    for (const root of settings.roots) {
+      for (const table of this.roots.get(root)?.tables ?? [])
+        sightings.set(table.uri, [...(sightings.get(table.uri) ?? []), { ...table, root }]);
+    }
+    const added: WatchedTable[] = [];
+    const present = new Set<WatchedTable>();
+    for (const [uri, places] of sightings) {
+      const care = this.#careOf(places);
+      if (!care) continue;
+      const { root, name, location, diskId } = places.find((place) => place.location !== uri) ?? places[0]!;
+      let table = this.tables.get(tableIdOf(uri));
+      if (!table) {
+        const record = { ...(readRecord(db, uri) ?? newRecord(uri, name, 0)), foundAtMs: Date.now() };
+        added.push((table = new WatchedTable(record, care)));
+        this.tables.set(table.id, table);
+      }
+      Object.assign(table, { care, place: { root, location, diskId } });
+      table.conduct.group = root;
+      present.add(table);
+    }
+
+    const allAnswered =
+      this.searchedAllRoots &&
+      [...this.roots.values()].every(({ problems }) =>
+        problems.every(({ code }) => code === "no-table" || code === "missing-root"),
+      );
+    const removed = [...this.tables.values()].filter(
+      (table) =>
+        !present.has(table) && (table.place !== undefined || allAnswered || sightings.has(table.record.uri)),
+    );
+    this.#record(added, removed);
+
+    // Siblings are always searched for clones. Tables in other directories are, once there are any.
+    const fruitful = settings.roots.filter((root) => this.roots.get(root)?.tables.length);
+    const spread = new Set([...sightings.keys()].map(parentOf)).size > 1;
+    this.#clonePlaces = [...settings.also, ...(spread ? fruitful : [])];
+  }
+
+  #careOf(places: TablePlace[]) {
+    const { tableRules, care } = this.#services.settings;
+    const rule = tableRules.find((each) => places.some((place) => each.matches(place)));
+    return rule ? rule.care : care;
+  }
+
+  #record(added: WatchedTable[], removed: WatchedTable[]): void {
+    const { db, events, log } = this.#services;
+    if (added.length + removed.length === 0) return;
+    const nowMs = Date.now();
+    db.write(() => {
+      for (const { record } of added) saveRecord(db, record);
+      for (const { record } of removed) endSamples(db, saveRecord(db, record, nowMs), nowMs);
+    });
+    for (const table of removed) {
+      table.gone = true;
+      this.tables.delete(table.id);
+      log.info({ table: table.record.uri }, "table gone");
+      events.publish({ type: "table-removed", tableId: table.id });
+    }
+    for (const table of added) events.publish({ type: "table-added", tableId: table.id });
+    if (added.length > 0) log.info({ added: added.length, tableCount: this.tables.size }, "tables found");
+    this.#label();
+  }
+
+  #label(): void {
+    const counts = new Map<string, number>();
+    for (const { record } of this.tables.values())
+      counts.set(record.name, (counts.get(record.name) ?? 0) + 1);
+    for (const table of this.tables.values()) {
+      const { name, uri } = table.record;
+      table.label = counts.get(name) === 1 ? name : uri;
+    }
+  }
+}

@@ -1,0 +1,31 @@
+import { formatDuration } from "@lancegc/core";
+import type { Health } from "../contract/status.ts";
+import type { Watch } from "./watch.ts";
+
+const MAX_LISTED = 100;
+
+export function healthOf({ fleet, db, settings, startedAtMs }: Watch, nowMs: number): Health {
+  const problems: Health["problems"] = [];
+  if (db.writeProblem)
+    problems.push({ code: "history-unwritable", message: `History is not being saved: ${db.writeProblem}.` });
+  for (const root of settings.roots) {
+    const state = fleet.roots.get(root);
+    const sinceMs = state ? state.troubledSinceMs : startedAtMs;
+    if (sinceMs === undefined || nowMs - sinceMs <= settings.care.staleAfterMs) continue;
+    const why = state?.problems[0]?.message ?? "It has not answered.";
+    const message = `${root} could not be searched in full for ${formatDuration(nowMs - sinceMs)}. ${why}`;
+    problems.push({ code: "root-unsearchable", message });
+  }
+  for (const table of fleet.tables.values()) {
+    if (!table.isStale(nowMs)) continue;
+    const span = formatDuration(nowMs - (table.lastSuccessAtMs ?? table.record.foundAtMs));
+    const pass = table.care.collects ? "collection" : "sample";
+    const message = `${table.label} has had no successful ${pass} for ${span}. ${table.failure?.message ?? ""}`;
+    problems.push({ code: "table-stale", message: message.trimEnd(), tableId: table.id });
+  }
+  return {
+    status: problems.length > 0 ? "unhealthy" : "ok",
+    problemCount: problems.length,
+    problems: problems.slice(0, MAX_LISTED),
+  };
+}

@@ -1,0 +1,97 @@
+import { failureOf } from "../api-error.ts";
+import { MINUTE_MS } from "../history/resolution.ts";
+import { trimRuns } from "../history/runs.ts";
+import { purgeGoneTables } from "../history/table-records.ts";
+import { thinTotals } from "../history/totals.ts";
+import type { Discovery } from "../jobs/discover.ts";
+import type { Fleet } from "./fleet.ts";
+import type { Passes } from "./passes.ts";
+import type { Services } from "./services.ts";
+
+const LOCAL_SEARCH_EVERY_MS = 5000;
+/** A search that takes long comes round less often, so that it takes at most a twentieth of the time. */
+const SEARCH_REST_FACTOR = 20;
+const UPKEEP_EVERY_MS = 5 * MINUTE_MS;
+
+/** Starts what is due. Returns the function that stops it. */
+export function startScheduler(services: Services, fleet: Fleet, passes: Passes): () => void {
+  const { settings, pool, db, log } = services;
+  const searchDueAtMs = new Map(settings.roots.map((root) => [root, 0]));
+  let upkeepDueAtMs = 0;
+  let loggedWriteProblem: string | undefined;
+  let stopped = false;
+
+  async function search(root: string): Promise<void> {
+    searchDueAtMs.set(root, Infinity);
+    let startedMs = performance.now();
+    const found = await pool
+      .run(
+        "discover",
+        { root },
+        {
+          lane: "background",
+          conduct: { group: `search ${root}`, fileCount: 0, usualMs: 0 },
+          deadlineMs: settings.care.deadlineMs,
+          onStart: () => (startedMs = performance.now()),
+        },
+      )
+      .catch((error: unknown): Discovery => {
+        const { code, message } = failureOf(error);
+        return { tables: [], disks: [], problems: [{ uri: root, code, message }] };
+      });
+    if (stopped) return;
+    const restMs = Math.max(LOCAL_SEARCH_EVERY_MS, SEARCH_REST_FACTOR * (performance.now() - startedMs));
+    // Requests to S3 cost money.
+    const everyMs = Math.min(settings.care.sampleEveryMs, /^s3:/i.test(root) ? Infinity : restMs);
+    searchDueAtMs.set(root, performance.now() + everyMs);
+    fleet.update(root, found);
+    tick();
+  }
+
+  function upkeep(): void {
+    const nowMs = Date.now();
+    db.write(() => {
+      thinTotals(db, nowMs, settings.keepHistoryMs);
+      trimRuns(db, nowMs, settings.keepHistoryMs);
+      purgeGoneTables(db, nowMs);
+    });
+    if (!db.writeProblem) db.shrink();
+  }
+
+  function tick(): void {
+    const nowMs = performance.now();
+    for (const [root, dueAtMs] of searchDueAtMs) {
+      if (nowMs >= dueAtMs)
+        search(root).catch((error: unknown) => log.error({ err: error, root }, "search failed"));
+    }
+    for (const table of fleet.tables.values()) {
+      const { care, dueAtMs } = table;
+      if (table.busy || !table.place) continue;
+      const collecting = care.collects && nowMs >= dueAtMs.collect && fleet.searchedAllRoots;
+      if (!collecting && nowMs < dueAtMs.sample) continue;
+      // A collection samples the table too.
+      dueAtMs.sample = nowMs + care.sampleEveryMs;
+      if (collecting) {
+        dueAtMs.collect = nowMs + care.collectEveryMs;
+        passes.collect(table);
+      } else void passes.sample(table, "schedule");
+    }
+    if (nowMs >= upkeepDueAtMs) {
+      upkeepDueAtMs = nowMs + UPKEEP_EVERY_MS;
+      upkeep();
+    }
+    if (db.writeProblem && db.writeProblem !== loggedWriteProblem)
+      log.error({ dataDir: settings.dataDir }, `History is not being saved: ${db.writeProblem}.`);
+    loggedWriteProblem = db.writeProblem;
+  }
+
+  const intervals = [settings.care, ...settings.tableRules.flatMap(({ care }) => care ?? [])].flatMap(
+    ({ sampleEveryMs, collectEveryMs }) => [sampleEveryMs, collectEveryMs],
+  );
+  const timer = setInterval(tick, Math.min(1000, ...intervals.map((ms) => ms / 4)));
+  tick();
+  return () => {
+    stopped = true;
+    clearInterval(timer);
+  };
+}

@@ -1,0 +1,64 @@
+import { pino } from "pino";
+import type { AppOptions } from "../config/options.ts";
+import type { Settings } from "../config/settings.ts";
+import { Database } from "../history/database.ts";
+import { closeOpenRuns } from "../history/runs.ts";
+import { Pool } from "../workers/pool.ts";
+import { Events } from "./events.ts";
+import { Fleet } from "./fleet.ts";
+import { Passes } from "./passes.ts";
+import { PlanShelf } from "./plan-shelf.ts";
+import { startScheduler } from "./scheduler.ts";
+import type { Services } from "./services.ts";
+
+/** All of a server that is not HTTP. */
+export interface Watch extends Services {
+  fleet: Fleet;
+  passes: Passes;
+  plans: PlanShelf;
+  startedAtMs: number;
+  /** No table is looked at before this. */
+  start(): void;
+  close(): Promise<void>;
+}
+
+export function openWatch(settings: Settings, destination: AppOptions["log"]): Watch {
+  const log = pino(
+    {
+      enabled: destination !== undefined,
+      base: undefined,
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (level) => ({ level }) },
+    },
+    destination ?? { write() {} },
+  );
+  const db = new Database(settings.dataDir);
+  db.write(() => closeOpenRuns(db));
+  const services: Services = {
+    settings,
+    db,
+    log,
+    events: new Events(),
+    pool: new Pool(settings.care.deadlineMs, log),
+  };
+  const fleet = new Fleet(services);
+  const passes = new Passes(services, fleet);
+  let stopScheduler: (() => void) | undefined;
+  let closing: Promise<void> | undefined;
+  const close = async (): Promise<void> => {
+    stopScheduler?.();
+    await services.pool.close();
+    await passes.ended();
+    services.events.publish("closed");
+    db.close();
+  };
+  return {
+    ...services,
+    fleet,
+    passes,
+    plans: new PlanShelf(),
+    startedAtMs: Date.now(),
+    start: () => void (stopScheduler = startScheduler(services, fleet, passes)),
+    close: () => (closing ??= close()),
+  };
+}

@@ -1,0 +1,93 @@
+import type { Failure } from "../api-error.ts";
+import type { Care } from "../config/care.ts";
+import type { Run } from "../contract/runs.ts";
+import type { TableDetail, TableSummary } from "../contract/tables.ts";
+import { deadBytesOf, noBytes } from "../history/state-columns.ts";
+import { tableIdOf, type PassKind, type TableRecord } from "../history/table-records.ts";
+import { sumByKind } from "../jobs/measure.ts";
+import type { Conduct } from "../workers/pool.ts";
+
+/** A table that the server looks after. */
+export class WatchedTable {
+  readonly id: string;
+  readonly record: TableRecord;
+  readonly conduct: Conduct;
+  /** As last discovered. Undefined for a table that is only remembered from before a restart. */
+  place: { root: string; location: string; diskId: number | undefined } | undefined;
+  care: Care;
+  /** Unique among the tables, unlike the name. */
+  label: string;
+  /** Settles when the passes that are under way or queued have ended. */
+  busy: Promise<void> | undefined;
+  run: Run | undefined;
+  /** On the monotonic clock. */
+  readonly dueAtMs: Record<PassKind | "thinning", number> = { sample: 0, collect: 0, thinning: 0 };
+  gone = false;
+
+  constructor(record: TableRecord, care: Care) {
+    this.id = tableIdOf(record.uri);
+    this.record = record;
+    this.care = care;
+    this.label = record.name;
+    this.conduct = { group: "", fileCount: record.latest?.fileCount ?? 0, usualMs: 0 };
+  }
+
+  /** Nothing can be said of it until its first pass has measured it or failed. */
+  get pending(): boolean {
+    return this.record.latest === null && this.failure === null;
+  }
+
+  /** A good sample does not hide a failing collection. */
+  get failure(): Failure | null {
+    const { sample, collect } = this.record.passes;
+    return sample.failure ?? (this.care.collects ? collect.failure : null);
+  }
+
+  get lastSuccessAtMs(): number | null {
+    return this.record.passes[this.care.collects ? "collect" : "sample"].lastSuccessAtMs;
+  }
+
+  /** Not counted from the server's start, or one that crashes and restarts would stay healthy for ever. */
+  isStale(nowMs: number): boolean {
+    return nowMs - Math.max(this.lastSuccessAtMs ?? 0, this.record.foundAtMs) > this.care.staleAfterMs;
+  }
+
+  summary(nowMs: number): TableSummary {
+    const { uri, name, latest, reclaimable, reclaimed } = this.record;
+    const { failure } = this;
+    const bytes = latest?.bytes ?? noBytes();
+    return {
+      id: this.id,
+      uri,
+      name,
+      label: this.label,
+      status: failure ? (failure.refused ? "refused" : "failed") : "ok",
+      reason: failure?.message,
+      bytes,
+      deadBytes: deadBytesOf(bytes),
+      versionCount: latest?.versionCount ?? 0,
+      fileCount: latest?.fileCount ?? 0,
+      policy: this.care.policy.spec.name,
+      reclaimable,
+      reclaimedBytes: reclaimed.bytes,
+      sampledAtMs: latest?.atMs ?? null,
+      lastSuccessAtMs: this.lastSuccessAtMs,
+      stale: this.isStale(nowMs),
+      findings:
+        latest?.findings.map(({ code, message, bytes: size }) => ({ code, message, bytes: size })) ?? [],
+      trend: latest?.trend ?? { total: [], dead: [] },
+    };
+  }
+
+  detail(nowMs: number): TableDetail {
+    const { latest } = this.record;
+    return {
+      ...this.summary(nowMs),
+      bytesByKind: latest?.bytesByKind ?? sumByKind([]),
+      findings: latest?.findings ?? [],
+      growth: latest?.growth ?? null,
+      collects: this.care.collects,
+      activeRunId: this.run?.id ?? null,
+    };
+  }
+}

@@ -1,0 +1,156 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { formatDuration } from "@lancegc/core";
+import type { Logger } from "pino";
+import { ApiError, failureOf } from "../api-error.ts";
+import type { Note } from "../jobs/job-context.ts";
+import type { Applicant } from "./admission.ts";
+import { IsolatedLane, SharedLane, type Berth } from "./lanes.ts";
+import { NEEDS_ISOLATION, type InputOf, type JobKind, type OutputOf } from "./protocol.ts";
+import { WORKER_LOST, WorkerProcess } from "./worker-process.ts";
+
+const MAX_PATIENCE_MS = 60_000;
+const BACKGROUND_IDLE_MS = 600_000;
+const INTERACTIVE_IDLE_MS = 30_000;
+const MAX_REQUESTS = 100;
+/** A table that is done sooner than this in a process of its own may share one again. */
+const SLOW_MS = 2000;
+/** A search for clones reads every neighbour, and says nothing meanwhile. */
+const CLONE_SEARCH_MS = 5000;
+
+/** What the pool has learned about a table, kept by its caller from one job to the next. */
+export interface Conduct extends Applicant {
+  /** `slow` keeps the processor too long to share a process. `hung` ran out of time or crashed on its own. */
+  trouble?: "slow" | "hung";
+}
+
+export interface JobOptions {
+  /** Work for a request has its own process, so that it never queues behind the schedule. */
+  lane: "background" | "interactive" | "isolated";
+  conduct: Conduct;
+  /** From when the job gets a process, not counting its time in the queue. */
+  deadlineMs: number;
+  graceMs?: number;
+  signal?: AbortSignal;
+  onStart?: () => void;
+  onNote?: (note: Note) => void;
+}
+
+/** Runs jobs in at most four child processes, each under a deadline. */
+export class Pool {
+  readonly #workers = new Set<WorkerProcess>();
+  readonly #jobs = new Set<Promise<unknown>>();
+  readonly #stop = new AbortController();
+  readonly #shared: Record<"background" | "interactive", SharedLane>;
+  readonly #isolated: IsolatedLane;
+  #requestCount = 0;
+
+  constructor(usualDeadlineMs: number, log: Logger) {
+    setMaxListeners(0, this.#stop.signal);
+    const patienceMs = Math.min(MAX_PATIENCE_MS, usualDeadlineMs / 3);
+    const onOutput = (text: string): void => log.warn({ output: text.slice(0, 4000) }, "worker output");
+    const starter = (shared: boolean, lowPriority: boolean) => (): WorkerProcess => {
+      const worker = new WorkerProcess({ shared, lowPriority, patienceMs, onOutput });
+      this.#workers.add(worker);
+      void worker.exited.then(() => this.#workers.delete(worker));
+      return worker;
+    };
+    this.#shared = {
+      background: new SharedLane(starter(true, true), BACKGROUND_IDLE_MS),
+      interactive: new SharedLane(starter(true, false), INTERACTIVE_IDLE_MS),
+    };
+    this.#isolated = new IsolatedLane(starter(false, true));
+  }
+
+  async run<Kind extends JobKind>(
+    kind: Kind,
+    input: InputOf<Kind>,
+    options: JobOptions,
+  ): Promise<OutputOf<Kind>> {
+    const isRequest = Number(options.lane !== "background");
+    if (isRequest && this.#requestCount >= MAX_REQUESTS)
+      throw new ApiError("overloaded", `${MAX_REQUESTS} requests are waiting for scans. Try again shortly.`);
+    const job = this.#runWhereItFits(kind, input, options);
+    this.#jobs.add(job);
+    this.#requestCount += isRequest;
+    try {
+      return (await job) as OutputOf<Kind>;
+    } finally {
+      this.#jobs.delete(job);
+      this.#requestCount -= isRequest;
+    }
+  }
+
+  /** Aborts every job, and ends every process. */
+  async close(): Promise<void> {
+    this.#stop.abort(
+      new ApiError("interrupted", "The server stopped. The next collection finishes the work."),
+    );
+    await Promise.allSettled(this.#jobs);
+    for (const worker of this.#workers) worker.kill();
+    // A process that is stuck in the kernel cannot even be killed.
+    const exits = Promise.all([...this.#workers].map(({ exited }) => exited));
+    await Promise.race([exits, sleep(2000, undefined, { ref: false })]);
+  }
+
+  async #runWhereItFits(kind: JobKind, input: unknown, options: JobOptions): Promise<unknown> {
+    const { lane, conduct } = options;
+    const signal = options.signal ? AbortSignal.any([this.#stop.signal, options.signal]) : this.#stop.signal;
+    let slow = conduct.trouble === "slow";
+    if (lane !== "isolated" && !conduct.trouble) {
+      try {
+        return await this.#runIn(
+          await this.#shared[lane].enter(conduct, signal),
+          kind,
+          input,
+          options,
+          signal,
+        );
+      } catch (error) {
+        const { code } = failureOf(error);
+        // Which of its jobs brought a process down is unknown, so each gets another try alone.
+        if (code !== NEEDS_ISOLATION && code !== WORKER_LOST) throw error;
+        slow = code === NEEDS_ISOLATION;
+      }
+    }
+    const berth = await this.#isolated.enter(conduct.trouble === "hung", signal);
+    const startedMs = performance.now();
+    try {
+      const output = await this.#runIn(berth, kind, input, options, signal);
+      conduct.trouble = slow && performance.now() - startedMs > SLOW_MS ? "slow" : undefined;
+      return output;
+    } catch (error) {
+      const { code } = failureOf(error);
+      if (!signal.aborted) conduct.trouble = code === "deadline" || code === WORKER_LOST ? "hung" : undefined;
+      throw error;
+    }
+  }
+
+  async #runIn(berth: Berth, kind: JobKind, input: unknown, options: JobOptions, outer: AbortSignal) {
+    const { deadlineMs, graceMs = 0 } = options;
+    const job = new AbortController();
+    const onAbort = (): void => job.abort(outer.reason);
+    const deadline = setTimeout(() => {
+      job.abort(
+        new ApiError("deadline", `It did not finish within the deadline of ${formatDuration(deadlineMs)}.`),
+      );
+    }, deadlineMs);
+    outer.addEventListener("abort", onAbort, { once: true });
+    try {
+      outer.throwIfAborted();
+      options.onStart?.();
+      let hasScanned = false;
+      return await berth.worker().run(kind, input, job.signal, (note) => {
+        const phase = note.type === "progress" ? note.progress.phase : undefined;
+        hasScanned ||= note.type === "measured";
+        if (phase === "grace" || phase === "leases") berth.heard(graceMs + CLONE_SEARCH_MS);
+        else berth.heard(phase === "clones" && hasScanned ? CLONE_SEARCH_MS : undefined);
+        options.onNote?.(note);
+      });
+    } finally {
+      clearTimeout(deadline);
+      outer.removeEventListener("abort", onAbort);
+      berth.leave();
+    }
+  }
+}

@@ -1,0 +1,141 @@
+import { fork, type ChildProcess } from "node:child_process";
+import { setPriority } from "node:os";
+import { extname } from "node:path";
+import { fileURLToPath } from "node:url";
+import { ApiError } from "../api-error.ts";
+import type { Note } from "../jobs/job-context.ts";
+import {
+  HEARTBEAT_MS,
+  type FromWorker,
+  type JobKind,
+  type ToWorker,
+  type WorkerSettings,
+} from "./protocol.ts";
+
+/** How long an aborted job has to put back what it set aside, before its process is given up. */
+const ABORT_GRACE_MS = 3000;
+const MAX_MISSED_HEARTBEATS = 30;
+export const WORKER_LOST = "worker-lost";
+
+export interface ProcessOptions extends WorkerSettings {
+  /** Yields the processor to requests. */
+  lowPriority: boolean;
+  /** What a custom rule prints, and the last words of a crash. */
+  onOutput: (text: string) => void;
+}
+
+interface Running {
+  onNote: (note: Note) => void;
+  done: (output: unknown) => void;
+  fail: (error: unknown) => void;
+}
+
+function entryPath(): string {
+  const extension = extname(new URL(import.meta.url).pathname);
+  // In a bundle, every chunk and entry point is in one directory.
+  const entry = extension === ".ts" ? "../server-worker.ts" : `./server-worker${extension}`;
+  return fileURLToPath(new URL(entry, import.meta.url));
+}
+
+/**
+ * A process, not a thread: threads share the pool that makes file system calls, and one that is stuck in
+ * such a call cannot be ended.
+ */
+export class WorkerProcess {
+  readonly exited: Promise<void>;
+  readonly #child: ChildProcess;
+  readonly #jobs = new Map<number, Running>();
+  #nextId = 0;
+  #missedHeartbeats = 0;
+  #usable = true;
+
+  constructor({ shared, patienceMs, lowPriority, onOutput }: ProcessOptions) {
+    const { LANCEGC_TOKEN: _, ...env } = process.env;
+    this.#child = fork(entryPath(), [JSON.stringify({ shared, patienceMs } satisfies WorkerSettings)], {
+      // Threads enough that calls stuck on one mount leave some for the others, without an arena for each.
+      env: { UV_THREADPOOL_SIZE: "64", MALLOC_ARENA_MAX: "2", ...env },
+      execArgv: ["--max-semi-space-size=4"],
+      serialization: "advanced",
+      stdio: ["ignore", "pipe", "pipe", "ipc"],
+    });
+    for (const stream of [this.#child.stdout, this.#child.stderr])
+      stream?.setEncoding("utf8").on("data", onOutput);
+    this.#child.on("message", (message: FromWorker) => this.#receive(message));
+    try {
+      if (lowPriority && this.#child.pid !== undefined) setPriority(this.#child.pid, 10);
+    } catch {
+      // The server itself runs at a lower priority still.
+    }
+
+    // Counted in ticks, so that a suspended machine does not look like a hung worker.
+    const watchdog = setInterval(() => {
+      if (shared && ++this.#missedHeartbeats > MAX_MISSED_HEARTBEATS) this.kill("stopped answering");
+    }, HEARTBEAT_MS).unref();
+    this.exited = new Promise<void>((ended) => {
+      const end = (how: string): void => {
+        clearInterval(watchdog);
+        this.kill(how);
+        ended();
+      };
+      this.#child.on("exit", (status, signal) => end(`ended with ${signal ?? `status ${status}`}`));
+      this.#child.on("error", ({ message }) => end(`failed (${message})`));
+    });
+  }
+
+  /** False once it has ended, or holds a job that would not stop. */
+  get usable(): boolean {
+    return this.#usable;
+  }
+
+  get idle(): boolean {
+    return this.#jobs.size === 0;
+  }
+
+  /** After an abort it rejects with the signal's reason, whether or not the job stops. */
+  async run(kind: JobKind, input: unknown, signal: AbortSignal, onNote: Running["onNote"]): Promise<unknown> {
+    const id = this.#nextId++;
+    let giveUp: NodeJS.Timeout | undefined;
+    const onAbort = (): void => {
+      this.#send({ type: "abort", id });
+      giveUp = setTimeout(() => {
+        // The other jobs finish here, and then the process goes, and the stuck call with it.
+        this.#usable = false;
+        this.#jobs.get(id)?.fail(signal.reason);
+      }, ABORT_GRACE_MS);
+    };
+    signal.addEventListener("abort", onAbort, { once: true });
+    try {
+      return await new Promise((done, fail) => {
+        this.#jobs.set(id, { onNote, done, fail });
+        this.#send({ type: "start", id, kind, input });
+      });
+    } catch (error) {
+      throw signal.aborted ? signal.reason : error;
+    } finally {
+      clearTimeout(giveUp);
+      signal.removeEventListener("abort", onAbort);
+      this.#jobs.delete(id);
+      if (!this.#usable && this.idle) this.kill();
+    }
+  }
+
+  kill(how = "was ended"): void {
+    this.#usable = false;
+    this.#child.kill("SIGKILL");
+    for (const { fail } of this.#jobs.values()) fail(new ApiError(WORKER_LOST, `The worker process ${how}.`));
+  }
+
+  #send(message: ToWorker): void {
+    // A closed channel means that the process is ending, which fails its jobs.
+    if (this.#child.connected) this.#child.send(message, () => {});
+  }
+
+  #receive(message: FromWorker): void {
+    this.#missedHeartbeats = 0;
+    if (message.type === "alive") return;
+    const job = this.#jobs.get(message.id);
+    if (message.type === "note") job?.onNote(message.note);
+    else if (message.type === "done") job?.done(message.output);
+    else job?.fail(new ApiError(message.failure.code, message.failure.message, message.failure.refused));
+  }
+}

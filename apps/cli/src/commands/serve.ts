@@ -1,0 +1,61 @@
+import { InvalidArgumentError, Option, type Command } from "commander";
+import { addPolicyOptions } from "../flags/policy-flags.ts";
+import { alsoOption } from "../flags/table-flags.ts";
+import { duration, positiveNumber, repeated } from "../flags/values.ts";
+import type { Cli } from "../frame/cli.ts";
+import type { ServeFlags } from "../serve/serve.ts";
+
+const HELP = `
+It deletes nothing and writes nothing to a table unless it is started with --collect.
+Requests that are not a GET need a token: LANCEGC_TOKEN, or else the one in the printed link.
+
+Examples:
+  lancegc serve ./db
+  lancegc serve ./db s3://bucket/lake --collect --retain 1d
+  lancegc serve --config lancegc.yaml --collect`;
+
+export function portNumber(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError("It must be a whole number from 0 to 65535.");
+}
+
+export function register(program: Command, cli: Cli): void {
+  const command = program
+    .command("serve")
+    .description("watch tables, serve the dashboard, and collect on a schedule if asked")
+    .argument("[uri...]", "a table, a database or any folder above them")
+    .option("--config <file>", "roots, intervals and policies by table, in YAML or JSON")
+    .option("--data-dir <directory>", "where history is kept (default: ~/.local/state/lancegc)")
+    .option("--port <number>", "0 picks a free one (default: 7420)", portNumber)
+    .option("--host <address>", "off loopback, reading needs the token too (default: 127.0.0.1)")
+    .option("--allow-host <name>", "also answer to this host name, as behind a proxy (repeatable)", repeated)
+    .addOption(alsoOption());
+  for (const option of [
+    new Option("--collect", "run each table's policy on a schedule, and let plans be applied"),
+    new Option("--sample-every <duration>", "how often to measure each table (default: 1min)").argParser(
+      duration,
+    ),
+    new Option("--collect-every <duration>", "how often to collect each table (default: 15min)").argParser(
+      duration,
+    ),
+    new Option("--deadline <duration>", "stop a pass that takes longer (default: 15min)").argParser(duration),
+    new Option(
+      "--stale-after <duration>",
+      "unhealthy once a table has had no success for this long (default: 3 intervals and a deadline)",
+    ).argParser(duration),
+    new Option("--grace <duration>", "set expired manifests aside this long (default: 2s)").argParser(
+      duration,
+    ),
+    new Option("--wait <duration>", "wait this long for write leases (default: 60s)").argParser(duration),
+    new Option("--delete-rate <count>", "the most files to delete a second in each table").argParser(
+      positiveNumber,
+    ),
+  ])
+    command.addOption(option.helpGroup("Schedule:"));
+  addPolicyOptions(command)
+    .addHelpText("after", HELP)
+    .action(async (uris: string[], flags: ServeFlags) => {
+      const { serve, serverOptionsOf } = await import("../serve/serve.ts");
+      await serve(cli, serverOptionsOf(uris, flags));
+    });
+}

@@ -1,0 +1,36 @@
+import { once } from "node:events";
+import { fileURLToPath } from "node:url";
+import { startServer, type ServerOptions } from "@lancegc/api";
+import type { PolicyChoice } from "../flags/policy-flags.ts";
+import type { Cli } from "../frame/cli.ts";
+
+export interface ServeFlags
+  extends PolicyChoice, Omit<ServerOptions, "policy" | "roots" | "tables" | "allowedHosts" | "token"> {
+  allowHost?: string[];
+}
+
+/** `adjustPolicy` takes the flags that it knows, and the server takes the others. */
+export function serverOptionsOf(roots: string[], flags: ServeFlags): ServerOptions {
+  return { ...flags, roots, allowedHosts: flags.allowHost, policyFlags: flags };
+}
+
+/** Prints the address, and runs until `cli.signal` aborts. The log goes to standard error unless `log` is given. */
+export async function serve(cli: Cli, options: ServerOptions): Promise<void> {
+  const given = process.env.LANCEGC_TOKEN || undefined;
+  // In the bundle the dashboard lies beside this chunk.
+  const web = import.meta.url.endsWith(".ts") ? "../../../web/dist" : "./web";
+  const server = await startServer({
+    webRoot: fileURLToPath(new URL(web, import.meta.url)),
+    log: process.stderr,
+    ...options,
+    token: given,
+  });
+  try {
+    // A service's output ends up in its journal, so the operator's own token is never printed.
+    cli.print(`Dashboard: ${server.url}/${given ? "" : `#token=${server.token}`}`);
+    cli.print(options.collect ? "Collecting on a schedule." : "Watching only: --collect lets it delete.");
+    if (!cli.signal.aborted) await once(cli.signal, "abort");
+  } finally {
+    await server.close();
+  }
+}
