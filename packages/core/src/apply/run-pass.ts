@@ -2,6 +2,7 @@ import { RefusedError, type Refusal } from "../errors.ts";
 import { sleep } from "../pacing.ts";
 import { ledgerFinding, recordLedger, type Ledger } from "../records/ledger.ts";
 import { fingerprintOf, writeScanCache } from "../records/scan-cache.ts";
+import type { Catalog } from "../scan/catalog.ts";
 import { findClones } from "../scan/clone-search.ts";
 import { readHistory, type History } from "../scan/history.ts";
 import type { TableFile } from "../scan/inventory.ts";
@@ -20,7 +21,7 @@ import { removeStaleHints } from "./version-hint.ts";
 
 /** The seven steps of docs/safety.md. Their order is what makes a pass safe beside writers. */
 export async function runPass(pass: Pass, { scope, snapshot: first, ...stored }: Scanned): Promise<Report> {
-  const { table, plan, report } = pass;
+  const { plan, report } = pass;
   checkCollectable(pass, first.history, first.inventory.refusals);
 
   // 1. Record what the manifests name, before any of them goes.
@@ -42,12 +43,22 @@ export async function runPass(pass: Pass, { scope, snapshot: first, ...stored }:
     await saveCache(pass, first.history, stored.cacheFingerprint);
     return report;
   }
+  // Not awaited, so that the first scan's inventory can be freed before the second is made.
+  return release(pass, { ...stored, scope, ledger }, first.history.catalog);
+}
+
+async function release(
+  pass: Pass,
+  { scope, ledger, ...stored }: Omit<Scanned, "snapshot">,
+  known: Catalog,
+): Promise<Report> {
+  const { table, plan, report } = pass;
 
   // 2. A leased optimize() needs every manifest since it began.
   const leases = await drainLeases(pass);
 
   // 3. The wait may have been long.
-  const current = pinForUnreadableLeases(await readHistory(table, first.history.catalog));
+  const current = pinForUnreadableLeases(await readHistory(table, known));
   checkCollectable(pass, current, current.refusals);
   const expiring = leases === "timed-out" ? new Map<null, never[]>() : selectExpiring(plan, current);
   await removeStaleHints(pass, current, new Set([...expiring.values()].flat()));
@@ -87,6 +98,9 @@ export async function runPass(pass: Pass, { scope, snapshot: first, ...stored }:
 
   const going = new Set([confirmed.files, confirmed.emptyDirectories].flat());
   report.withheld = withheld(pass, last.inventory.files, going);
+  // On a versioned bucket, say, what was deleted is not freed.
+  const caveats = await table.store.findings?.(table.root).catch(() => []);
+  for (const { code, message } of caveats ?? []) warn(pass, code, message);
   // Deleting can take long. On an object store, a write would bring a dropped table back as a phantom.
   if (!(await isTable(table.store, table.root).catch(() => false))) return report;
   const left = last.inventory.files.filter((file) => !gone.has(file));
