@@ -484,6 +484,9 @@ importers:
       '@lancegc/testing':
         specifier: workspace:^
         version: link:../testing
+      '@lancegc/workloads':
+        specifier: workspace:^
+        version: link:../../packages/workloads
       apache-arrow:
         specifier: 18.1.0
         version: 18.1.0
