@@ -52,7 +52,8 @@ function whenFree({ firstAtMs, lastAtMs }: Later, nowMs: number): string {
     ? ""
     : ` (by ${end.toISOString().replace(/T(\d\d:\d\d).*/, " $1")} UTC)`;
   const [first, last] = [wait(firstAtMs), wait(lastAtMs)];
-  return first === last ? `in ${last}${by}` : `starting in ${first}, all of it in ${last}${by}`;
+  const together = first === last || lastAtMs - firstAtMs < (lastAtMs - nowMs) / 20;
+  return together ? `in ${last}${by}` : `starting in ${first}, all of it in ${last}${by}`;
 }
 
 /** Each assumption once, however many tables share it. */
