@@ -97,6 +97,7 @@ describe("fuzzing", () => {
 
   it.each([
     ["a length of 4 GiB", [0x12, 0xff, 0xff, 0xff, 0xff, 0x0f]],
+    ["a field that runs into the footer", [0x42, 0x04]],
     ["a length that wraps to zero", [0x12, 0x80, 0x80, 0x80, 0x80, 0x10]],
     ["an endless varint", [0x18, ...Array(64).fill(0x80)]],
     ["nested groups", Array(100_000).fill(0x0b)],
@@ -104,6 +105,12 @@ describe("fuzzing", () => {
   ])("%s is malformed", (_, message) => {
     expect(outcome(frame(Buffer.from(message)))).toBe("malformed");
   });
+});
+
+it("an index section that claims more than the file has is malformed", () => {
+  expect(() => decodeAll(frame(encode([[6, 0]]), Buffer.from([0xff, 0xff, 0, 0])))).toThrow(
+    /overruns the file/,
+  );
 });
 
 describe("what may name files in a new way", () => {

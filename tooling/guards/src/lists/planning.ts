@@ -41,7 +41,7 @@ export const guards: Guard[] = [
     ["a detached version is pinned", 'role === "detached" ? [{', "false ? [{", "sample-tables", "detached"],
   ]),
   ...inCore("format/layout", [
-    ["sidecars follow their data file", "key: `${stem}.lance`", "key: stem", "sample-tables", "sidecars"],
+    ["sidecars follow their data file", "key: `${stem}.lance`", "key: stem", "sample-tables", "blob-v2"],
     [
       "only Lance's names are judged",
       "/^data\\/[\\w-][\\w.-]*\\.lance$/",

@@ -20,7 +20,7 @@ export const guards: Guard[] = [
     ["an unknown flag is noticed", "unknown !== 0n", "false", "exactly the flags"],
   ]),
   ...inDecoder("wire", [
-    ["a field stays inside its message", "this.position > this.end", "false", "4 GiB"],
+    ["a field stays inside its message", "this.position > this.end", "false", "into the footer"],
     [
       "a length does not wrap",
       "width > 5 || (width === 5 && this.#bytes[reader.pos - 1]! > 15)",
@@ -29,7 +29,7 @@ export const guards: Guard[] = [
     ],
   ]),
   ...inDecoder("manifest", [
-    ["a section stays inside its file", "end > limit", "false", "far outside"],
+    ["a section stays inside its file", "end > limit", "false", "claims more"],
     ["an unknown in a skipped run still counts", "...previous?.odd", "", "is noticed"],
     [
       "other bases are decoded afresh",
