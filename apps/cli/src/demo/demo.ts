@@ -1,3 +1,4 @@
+import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import { loadEngine, makeDemoDatabase, withScratch } from "@lancegc/workloads";
 import pMap from "p-map";
@@ -8,6 +9,8 @@ import { collectAndCheck, explain } from "./steps.ts";
 
 export interface DemoFlags {
   json?: boolean;
+  serve?: boolean;
+  port?: number;
 }
 
 export async function demo(cli: Cli, flags: DemoFlags): Promise<void> {
@@ -21,6 +24,8 @@ export async function demo(cli: Cli, flags: DemoFlags): Promise<void> {
       onTable: (name) => cli.status(`Writing ${name}`),
     });
     if (!flags.json) printNativeCleanup(cli, tables);
+    const served = join(scratch, "demo");
+    if (flags.serve) await cp(database, served, { recursive: true, preserveTimestamps: true });
 
     // One at a time: on Ctrl-C nothing may still be writing when the folder is removed.
     const explained = await pMap(tables, (table) => explain(lancedb, table, signal), { concurrency: 1 });
@@ -35,5 +40,9 @@ export async function demo(cli: Cli, flags: DemoFlags): Promise<void> {
       cli.printJson({ tables: collected.map((table) => ({ ...table, ...outcome(table.intact) })) });
     } else printCollection(cli, collected);
     if (!collected.every(({ intact }) => intact)) cli.exitStatus = EXIT.failed;
+    else if (flags.serve) {
+      const { serveDemo } = await import("./serve-demo.ts");
+      await serveDemo(cli, lancedb, { database: served, dataDir: join(scratch, "state"), port: flags.port });
+    }
   });
 }

@@ -89,5 +89,6 @@ export function printCollection(cli: Cli, tables: readonly Collected[]): void {
     ? `all ${rowCount} are still there`
     : "rows changed, which is a bug";
   cli.print(`\n${bold(`${before} became ${after}, and ${outcome}.`)}`);
-  cli.print("To look at your own tables, changing nothing: lancegc inspect <folder>");
+  const command = process.env.npm_lifecycle_event === "start" ? "npm start --" : "lancegc";
+  cli.print(`To look at your own tables, changing nothing: ${command} inspect <folder>`);
 }
