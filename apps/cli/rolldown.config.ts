@@ -1,21 +1,41 @@
-import { cpSync, existsSync } from "node:fs";
+import { cpSync } from "node:fs";
 import { defineConfig } from "rolldown";
-
-const serverWorker = "../api/src/server-worker.ts";
+import { licenses } from "./build/licenses.ts";
+import { ownZodForCore } from "./build/own-zod-for-core.ts";
 
 export default defineConfig({
-  input: { main: "src/main.ts", ...(existsSync(serverWorker) && { "server-worker": serverWorker }) },
+  input: { main: "src/main.ts", "server-worker": "../api/src/server-worker.ts" },
   platform: "node",
-  external: [/^@lancedb\//, "lancedb-0.31", "apache-arrow"],
+  external: [
+    // LanceDB's binaries, which the root package installs, and an embedding provider that nothing uses.
+    /^@lancedb\/lancedb-/,
+    /^\.\/lancedb\..*\.(?:node|cjs)$/,
+    "openai",
+    // Bundled, the older engine would load the newer one's binary.
+    "lancedb-0.31",
+  ],
+  // LanceDB loads another such provider through eval.
+  checks: { eval: false },
   transform: { target: "node20.3" },
-  // Chunks stay beside main.js, so that `./web` means the same from each of them.
-  output: { dir: "dist", cleanDir: true, chunkFileNames: "[name]-[hash].js" },
-  plugins: [
-    {
-      name: "dashboard",
-      writeBundle() {
-        if (existsSync("../web/dist")) cpSync("../web/dist", "dist/web", { recursive: true });
-      },
+  output: {
+    dir: "dist",
+    cleanDir: true,
+    // Chunks stay beside main.js, so that `./web` and `./server-worker.js` mean the same from each of them.
+    chunkFileNames: "[name]-[hash].js",
+    comments: false,
+    // Every file costs start-up time, so all that the everyday commands need is in one.
+    codeSplitting: {
+      groups: [
+        {
+          name: "everyday",
+          test: /cli[\\/]src[\\/](?:commands[\\/](?:inspect|plan|collect)|frame[\\/]cli)\.ts$/,
+        },
+      ],
     },
+  },
+  plugins: [
+    ownZodForCore(),
+    licenses(),
+    { name: "dashboard", writeBundle: () => cpSync("../web/dist", "dist/web", { recursive: true }) },
   ],
 });
