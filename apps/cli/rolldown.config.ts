@@ -6,6 +6,8 @@ import { ownZodForCore } from "./build/own-zod-for-core.ts";
 export default defineConfig({
   input: { main: "src/main.ts", "server-worker": "../api/src/server-worker.ts" },
   platform: "node",
+  // Both entries run when they are imported, so neither may double as a home for shared code.
+  preserveEntrySignatures: "strict",
   external: [
     // LanceDB's binaries, which the root package installs, and an embedding provider that nothing uses.
     /^@lancedb\/lancedb-/,
