@@ -1,13 +1,15 @@
 import { cpSync } from "node:fs";
-import { defineConfig } from "rolldown";
+import { defineConfig, type RolldownOptions } from "rolldown";
 import { licenses } from "./build/licenses.ts";
 import { ownZodForCore } from "./build/own-zod-for-core.ts";
 
-export default defineConfig({
-  input: { main: "src/main.ts", "server-worker": "../api/src/server-worker.ts" },
-  platform: "node",
-  // Both entries run when they are imported, so neither may double as a home for shared code.
-  preserveEntrySignatures: "strict",
+const target = { platform: "node", transform: { target: "node20.3" } } as const;
+// Chunks stay beside the entries, so that `./web` and `./server-worker.js` mean the same from each of them.
+const output = { dir: "dist", comments: false };
+
+const commandLine: RolldownOptions = {
+  ...target,
+  input: "src/main.ts",
   external: [
     // LanceDB's binaries, which the root package installs, and an embedding provider that nothing uses.
     /^@lancedb\/lancedb-/,
@@ -18,13 +20,9 @@ export default defineConfig({
   ],
   // LanceDB loads another such provider through eval.
   checks: { eval: false },
-  transform: { target: "node20.3" },
   output: {
-    dir: "dist",
+    ...output,
     cleanDir: true,
-    // Chunks stay beside main.js, so that `./web` and `./server-worker.js` mean the same from each of them.
-    chunkFileNames: "[name]-[hash].js",
-    comments: false,
     // Every file costs start-up time, so all that the everyday commands need is in one.
     codeSplitting: {
       groups: [
@@ -40,4 +38,13 @@ export default defineConfig({
     licenses(),
     { name: "dashboard", writeBundle: () => cpSync("../web/dist", "dist/web", { recursive: true }) },
   ],
-});
+};
+
+// A build of its own. As a second entry it was given code that `compare` shares, and so started inside it.
+const serverWorker: RolldownOptions = {
+  ...target,
+  input: "../api/src/server-worker.ts",
+  output: { ...output, chunkFileNames: "worker-[name]-[hash].js" },
+};
+
+export default defineConfig([commandLine, serverWorker]);
