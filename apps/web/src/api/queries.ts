@@ -10,7 +10,9 @@ export function useServer() {
     queryKey: ["server"],
     queryFn: () => read(api.server.$get()),
     staleTime: 60_000,
+    // Asking again would take the token form away from someone who has just gone to copy the token.
     retryOnMount: false,
+    refetchOnWindowFocus: false,
   });
 }
 

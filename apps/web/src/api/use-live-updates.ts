@@ -8,6 +8,8 @@ import { useSession } from "./session.ts";
 export type Connection = "connecting" | "live" | "lost";
 
 const REFRESH_MS = 1500;
+/** The list of a thousand tables is large, and is reloaded every ten seconds at most. */
+const PAUSE_PER_TABLE_MS = 10;
 const RECONNECT_MS = 2000;
 
 // Through fetch, because EventSource cannot send the token.
@@ -25,11 +27,18 @@ async function listen(api: Client, signal: AbortSignal, onEvent: (event: ServerE
 /** Collects what has changed, because a thousand tables send events faster than a page should reload. */
 function batchedRefresh(queries: QueryClient) {
   const changed = new Map<string, string[]>();
+  let fleetDueMs = 0;
   const timer = setInterval(() => {
     for (const [name, queryKey] of changed) {
+      if (name === "fleet" && Date.now() < fleetDueMs) continue;
       // An answer already on its way may predate the change: ask again once it is here.
       if (queries.isFetching({ queryKey }) > 0) continue;
       changed.delete(name);
+      if (name === "fleet") {
+        const tableCount =
+          queries.getQueryData<{ tables: unknown[] }>(["fleet", "tables"])?.tables.length ?? 0;
+        fleetDueMs = Date.now() + tableCount * PAUSE_PER_TABLE_MS;
+      }
       void queries.invalidateQueries({ queryKey });
     }
   }, REFRESH_MS);

@@ -38,7 +38,7 @@ function drawOverlays(plot: uPlot, { timesMs, marks = [], rebuilt = [] }: ChartD
       ctx.moveTo(at, bottom);
       ctx.lineTo(at + bbox.height, bbox.top);
     }
-    Object.assign(ctx, { strokeStyle: cssColor("--panel"), lineWidth: 1.5 * unit, globalAlpha: 0.55 });
+    Object.assign(ctx, { strokeStyle: cssColor("--panel"), lineWidth: 1.5 * unit, globalAlpha: 0.5 });
     ctx.stroke();
     ctx.restore();
   }
@@ -66,9 +66,8 @@ export function plotOptions(setup: PlotSetup): uPlot.Options {
   };
   const line = ({ color, dashed, underlay }: Series): uPlot.Series => ({
     stroke: cssColor(color),
-    // The outline of an empty layer would paint over the edge of the layer below.
-    width: stacked ? 0 : 2,
-    fill: stacked ? `${cssColor(color)}e0` : underlay ? `${cssColor(color)}33` : undefined,
+    width: stacked ? 1.5 : 2,
+    fill: stacked ? `${cssColor(color)}b8` : underlay ? `${cssColor(color)}33` : undefined,
     dash: dashed ? [6 * devicePixelRatio, 4 * devicePixelRatio] : undefined,
     paths: stepped ? uPlot.paths.stepped?.({ align: 1 }) : undefined,
     points: { show: (plot) => plot.data[0].length === 1, size: 8, fill: cssColor(color) },
@@ -79,8 +78,8 @@ export function plotOptions(setup: PlotSetup): uPlot.Options {
     ms: 1,
     padding: [12, 12, 0, 0],
     legend: { show: false },
-    series: [{}, ...series.map(line)],
-    bands: stacked ? series.slice(1).map((_, index) => ({ series: [index + 2, index + 1] })) : [],
+    series: [{}, ...(stacked ? series.toReversed() : series).map(line)],
+    bands: stacked ? series.slice(1).map((_, index) => ({ series: [index + 1, index + 2] })) : [],
     scales: {
       x: {
         range: () => {

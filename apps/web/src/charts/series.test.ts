@@ -5,7 +5,7 @@ const series = (...columns) => columns.map((values, key) => ({ key, label: "", c
 
 test("stacked layers add up to the total, and a gap stays a gap", () => {
   const data = { timesMs: [1, 2, 3], series: series([1, null, 3], [10, null, 0], [100, null, 300]) };
-  expect(columnsOf(data, true, false).at(-1)).toEqual([111, null, 303]);
+  expect(columnsOf(data, true, false)[1]).toEqual([111, null, 303]);
   expect(columnsOf(data, false, false).at(-1)).toEqual([100, null, 300]);
 });
 

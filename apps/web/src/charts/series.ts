@@ -59,7 +59,8 @@ export function columnsOf(
   stepped: boolean,
 ): [number[], ...(number | null)[][]] {
   const timesMs = [...data.timesMs];
-  const columns = stacked ? stack(data.series) : data.series.map(({ values }) => [...values]);
+  // The top layer is drawn first, so that the edge of an empty layer lies under that of the one below.
+  const columns = stacked ? stack(data.series).toReversed() : data.series.map(({ values }) => [...values]);
   if (stepped && data.span && data.span.toMs > (timesMs.at(-1) ?? Infinity)) {
     timesMs.push(data.span.toMs);
     for (const column of columns) column.push(column.at(-1) ?? null);

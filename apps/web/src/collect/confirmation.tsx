@@ -6,6 +6,7 @@ import { idParam } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { formatBytes, plural } from "../format/quantities.ts";
 import { Assumptions } from "../policy/assumptions.tsx";
+import { runKey } from "../runs/run-details.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Notice } from "../ui/notice.tsx";
 
@@ -18,11 +19,14 @@ interface ConfirmationProps {
 }
 
 export function Confirmation({ plan, table, onStart, onPlanAgain, onClose }: ConfirmationProps) {
-  const { api } = useSession();
+  const { api, queries } = useSession();
   const [agreed, setAgreed] = useState(false);
   const apply = useMutation({
     mutationFn: () => read(api.plans[":id"].apply.$post({ param: idParam(plan.id) })),
-    onSuccess: (run) => onStart(run.id),
+    onSuccess: (run) => {
+      queries.setQueryData(runKey(String(run.id)), run);
+      onStart(run.id);
+    },
   });
   const files = plural(plan.reclaimable.fileCount, "file");
   const planAgain = hasStatus(apply.error, 404) && (

@@ -174,7 +174,7 @@ function BeforeAndAfter({ plan: { bytes, reclaimableByState } }: { plan: PlanSum
               {after[state] === bytes[state] ? (
                 <span className="muted">stays </span>
               ) : (
-                <span className="muted">{formatBytes(bytes[state])} to </span>
+                <span className="muted">{formatBytes(bytes[state])}, then </span>
               )}
               <Bytes value={after[state]} />
             </Fact>

@@ -15,7 +15,9 @@ export function DifferingFiles({ comparison: { differences, policies } }: { comp
   if (fileCount === 0) {
     return (
       <Panel title="Differing files">
-        <Empty icon={Equal} title="The policies agree on every file now" />
+        <Empty icon={Equal} title="The policies agree on every file now">
+          They may part later: a rule with a window or an age acts only on what is older than that.
+        </Empty>
       </Panel>
     );
   }

@@ -60,7 +60,8 @@ function Losses({ replayed: { losses, atRisk } }: { replayed: Replayed }) {
           <li key={path}>
             <code>{path}</code>:{" "}
             {cause === "slow-write" ? "still being written" : "brought back by a restore or a branch"}, and
-            needed by {versionName(neededBy)} {formatDuration(neededBy.committedAtMs - deletedAtMs)} later.
+            needed by {versionName(neededBy)}, committed{" "}
+            {formatDuration(neededBy.committedAtMs - deletedAtMs)} after the pass.
           </li>
         ))}
         {fileCount > LISTED_LOSSES && <li>And {fileCount - LISTED_LOSSES} more.</li>}

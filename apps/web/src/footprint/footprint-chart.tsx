@@ -26,12 +26,15 @@ function seriesOf({ points }: History, by: "state" | "kind"): Series[] {
       values: points.map(({ bytes }) => bytes[state]),
     }));
   }
-  return KIND_NAMES.map((kind) => ({
+  const kinds = KIND_NAMES.map((kind) => ({
     key: kind,
     label: KINDS[kind],
     color: kindColor(kind),
-    values: points.map(({ bytesByKind }) => bytesByKind?.[kind] ?? null),
+    values: points.map(({ bytesByKind }) => bytesByKind?.[kind] ?? 0),
   }));
+  if (points.every(({ bytesByKind }) => bytesByKind)) return kinds;
+  const values = points.map(({ bytes, bytesByKind }) => (bytesByKind ? 0 : bytes.total));
+  return [...kinds, { key: "unknown", label: "Kind unknown", color: "--line-strong", values }];
 }
 
 export function FootprintChart({

@@ -23,11 +23,11 @@ import { TableRanking } from "./table-ranking.tsx";
 export function OverviewPage() {
   const { api } = useSession();
   const server = useServer().data;
-  // Health turns bad when nothing happens, so no event announces it.
+  // No event announces that health has turned bad, or that a search has found nothing.
   const overview = useQuery({
     queryKey: ["fleet", "overview"],
     queryFn: () => read(api.overview.$get()),
-    refetchInterval: 30_000,
+    refetchInterval: ({ state }) => (state.data?.searching ? 1000 : 30_000),
   });
   const roots = server?.roots ?? [];
   const where = roots.length > 2 ? plural(roots.length, "location") : roots.join(" and ");
@@ -46,6 +46,8 @@ export function OverviewPage() {
             <Empty icon={LoaderCircle} title={`Scanning ${plural(overview.data.pendingCount, "table")}`}>
               Each appears when its first scan ends.
             </Empty>
+          ) : overview.data?.searching ? (
+            <Empty icon={LoaderCircle} title="Looking for tables" />
           ) : (
             <Empty icon={Database} title="No tables yet">
               The server keeps looking in {where}. A table appears here soon after it is created.

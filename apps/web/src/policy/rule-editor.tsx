@@ -12,6 +12,7 @@ export function RuleEditor({ rules, onChange }: { rules: Rule[]; onChange: (rule
         <li key={index} className="rule">
           <span className="title">{ruleTitle(rule.rule)}</span>
           <div className="row" role="group" aria-label={ruleTitle(rule.rule)}>
+            {RULE_FORMS.get(rule.rule)?.about}
             {RULE_FORMS.get(rule.rule)?.fields.map((field) => (
               <Field
                 key={field.key}

@@ -9,6 +9,8 @@ export interface RuleField {
 
 interface RuleForm {
   title: string;
+  /** For a rule without fields, which would otherwise be a bare title. */
+  about?: string;
   fields: RuleField[];
   /** What a newly added rule holds. */
   initial?: Record<string, string | number>;
@@ -37,9 +39,12 @@ export const RULE_FORMS = new Map<string, RuleForm>([
     "maxHistoryBytes",
     { title: "Cap history size", fields: [text("size", "Size"), minWindow], initial: { size: "1GiB" } },
   ],
-  ["removalLedger", { title: "Removal ledger", fields: [] }],
+  ["removalLedger", { title: "Removal ledger", about: "Stranded files go at once.", fields: [] }],
   ["ageThreshold", { title: "Age threshold", fields: ages }],
-  ["singleWriter", { title: "Single writer", fields: [] }],
+  [
+    "singleWriter",
+    { title: "Single writer", about: "Unverified files go if no write is observed.", fields: [] },
+  ],
   [
     "writerLeases",
     {

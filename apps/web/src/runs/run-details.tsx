@@ -23,10 +23,12 @@ const PHASES = {
   deleting: "Deleting files",
 };
 
+export const runKey = (id: string) => ["runs", "one", id];
+
 export function useRun(id: string) {
   const { api } = useSession();
   return useQuery({
-    queryKey: ["runs", "one", id],
+    queryKey: runKey(id),
     queryFn: () => read(api.runs[":id"].$get({ param: idParam(id) })),
     // Polled as well, so that the result arrives even through a proxy that holds events back.
     refetchInterval: ({ state }) => state.data?.status === "running" && 400,
@@ -61,7 +63,7 @@ export function RunDetails({ run }: { run: Run }) {
       )}
       {report && <Report report={report} />}
       <Panel title="Record">
-        <dl className="facts">
+        <dl className="facts record">
           <Fact label="Table">
             <code>{run.tableUri}</code>
           </Fact>

@@ -12,7 +12,7 @@ import { TokenDialog } from "./token-form.tsx";
 
 const CONNECTIONS = {
   connecting: { tone: "plain", label: "Connecting" },
-  live: { tone: "good", label: "Live" },
+  live: { tone: "good", label: "Connected" },
   lost: { tone: "bad", label: "Offline" },
 };
 

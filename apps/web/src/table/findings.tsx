@@ -9,6 +9,7 @@ import { Bytes } from "../ui/bytes.tsx";
 import { Pager, usePage } from "../ui/data-table.tsx";
 import { Badge } from "../ui/notice.tsx";
 import { Panel } from "../ui/panel.tsx";
+import { Prose } from "../ui/prose.tsx";
 import { findingTitle } from "./table-status.tsx";
 
 export function Findings({ table }: { table: TableDetail }) {
@@ -42,7 +43,11 @@ export function Findings({ table }: { table: TableDetail }) {
                   )}
                 </div>
                 <p>{message}</p>
-                {advice && <p className="muted">{advice}</p>}
+                {advice && (
+                  <p className="muted">
+                    <Prose>{advice}</Prose>
+                  </p>
+                )}
                 {evidence.length > 0 && (
                   <details open={code === wanted} className="muted">
                     <summary>Evidence</summary>

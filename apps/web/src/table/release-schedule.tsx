@@ -98,7 +98,8 @@ function Schedule({ releases }: { releases: Releases }) {
             key={state}
             label={
               <span className="wrap">
-                <StateLabel state={state} />, which waiting will not free. {reason}
+                <StateLabel state={state} />: waiting will not free it
+                <br />({reason})
               </span>
             }
           >

@@ -21,6 +21,7 @@ import { Stat } from "../ui/stat.tsx";
 import { When } from "../ui/when.tsx";
 import { Files } from "./files.tsx";
 import { Findings } from "./findings.tsx";
+import { Growth } from "./growth.tsx";
 import { IndexTimeline } from "./index-timeline.tsx";
 import { ReleaseSchedule } from "./release-schedule.tsx";
 import { TableStatus, TableTrouble } from "./table-status.tsx";
@@ -41,7 +42,10 @@ export function TablePage() {
             <>
               <Totals table={table} />
               <Findings table={table} />
-              <Footprint id={table.id} />
+              <div className={table.growth ? "columns lopsided" : "stack"}>
+                <Footprint id={table.id} />
+                {table.growth && <Growth growth={table.growth} />}
+              </div>
               <div className="columns">
                 <IndexTimeline id={table.id} />
                 <ReleaseSchedule table={table} />
