@@ -8,10 +8,11 @@ import {
   readEveryVersion,
   rowsFrom,
   scratchDirectory,
+  startLancegc,
 } from "@lancegc/testing";
 import { describeOnMinio, proxyFor } from "@lancegc/testing/places";
 import { errorReply } from "@lancegc/testing/s3";
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 
 const ids = (first) => rowsFrom(first, 10).map(({ id }) => id);
 const sum = (sizes) => [...sizes.values()].reduce((a, b) => a + b, 0);
@@ -97,6 +98,43 @@ describeOnMinio("the command line on S3", (minio) => {
     await minio().put(`${uri}/_lancegc/leases/dead.json`, '{"format":1,"kind":"write"}');
     expect((await lancegc(["lease", "break", uri, "dead"])).status).toBe(0);
     expect((await minio().files(`${uri}/_lancegc/leases`)).size).toBe(0);
+  });
+
+  it("the server collects a bucket on its schedule, shows no secret, and stops cleanly", async () => {
+    const { bucket, uri } = await newDatabase();
+    const before = sum(await minio().files(uri));
+    const flags = [
+      "--collect",
+      "--retain",
+      "0s",
+      "--grace",
+      "20ms",
+      "--port",
+      "0",
+      "--data-dir",
+      scratchDirectory(),
+    ];
+    const { child, output, finished } = startLancegc(["serve", bucket, ...flags]);
+    const patiently = { timeout: 120_000, interval: 200 };
+    const address = await vi.waitUntil(() => /http:\/\/127\.0\.0\.1:\d+/.exec(output.stdout)?.[0], patiently);
+    const get = async (path) => (await fetch(`${address}/api/v1/${path}`)).json();
+    const table = await vi.waitUntil(
+      async () => (await get("tables")).tables.find(({ reclaimedBytes }) => reclaimedBytes > 0),
+      patiently,
+    );
+    expect(table).toMatchObject({
+      uri,
+      status: "ok",
+      reclaimedBytes: before - sum(await minio().files(uri)),
+    });
+    expect([...(await readEveryVersion(uri))]).toEqual([[3, ids(200)]]);
+
+    const shown = JSON.stringify([table, await get("runs"), await get("server")]);
+    child.kill("SIGTERM");
+    const { signalCode } = await finished.then(() => child);
+    expect(signalCode).toBeNull();
+    for (const secret of Object.values(minio().options.credentials))
+      expect(shown + output.stdout + output.stderr).not.toContain(secret);
   });
 
   it("inspect reports a versioned bucket", async () => {

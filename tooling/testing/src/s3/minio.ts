@@ -48,7 +48,7 @@ export async function startMinio(program = findMinio("the work on S3")): Promise
 
 async function startOn(program: string, port: number): Promise<Minio> {
   const home = mkdtempSync(join(tmpdir(), "lancegc-minio-"));
-  const credentials = { accessKeyId: "lancegc-test", secretAccessKey: randomBytes(16).toString("hex") };
+  const credentials = { accessKeyId: "minio-root-id", secretAccessKey: randomBytes(16).toString("hex") };
   const options = { endpoint: `http://127.0.0.1:${port}`, region: REGION, credentials };
   const server = spawn(
     program,
