@@ -4,7 +4,7 @@ import { originFinder } from "./origins.ts";
 /** A manifest whose file time is further than this from its commit time was copied or touched. */
 const MAX_CLOCK_DISTANCE_MS = 5 * 60_000;
 
-export interface OperationGrowth {
+interface OperationGrowth {
   /** Such as `append`, `rewrite` or `create-index`; `unknown` before Lance 1.0. */
   operation: string;
   commitCount: number;

@@ -19,7 +19,7 @@ export interface ReportOptions extends Pick<ExperimentOptions, "seed" | "signal"
   rounds?: number;
 }
 
-export interface Remedy {
+interface Remedy {
   name: string;
   /** What the report says of it. */
   reportedToFree?: "nothing" | "all";
@@ -30,7 +30,7 @@ export interface Remedy {
 }
 
 /** History in the soak's 300 s arm and in its 60 s arm. */
-export interface Transient {
+interface Transient {
   when: "after-cleanup" | "mean" | "peak";
   longWindowBytes: number;
   shortWindowBytes: number;

@@ -2,7 +2,7 @@ import type { Table } from "@lancedb/lancedb";
 import type { Engine } from "../engine.ts";
 
 /** A workload that has made its table. */
-export interface Writer {
+interface Writer {
   table: Table;
   /** One round of writes, none of which cleans up. Resolves to the number of commits that it lost. */
   round(): Promise<number>;
