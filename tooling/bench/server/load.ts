@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
 const BIN = fileURLToPath(new URL("../../../apps/cli/bin/lancegc.js", import.meta.url));
-const OVERVIEW = ["server", "overview", "tables", "history", "findings"];
+const OVERVIEW = ["server", "overview", "tables", "history"];
 const PAUSE_MS = 200;
 
 /** The resident sets of the server and its workers, added up. Pages that they share count each time. */

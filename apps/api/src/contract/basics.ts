@@ -1,7 +1,5 @@
 import { z } from "@hono/zod-openapi";
-
-export const STATES = ["live", "pinned", "history", "stranded", "unverified", "foreign"] as const;
-export const KINDS = ["data", "index", "deletion", "transaction", "manifest", "temporary", "other"] as const;
+import { KINDS, STATES } from "./names.ts";
 
 export const state = z.enum(STATES).openapi("State");
 export const kind = z.enum(KINDS).openapi("Kind");

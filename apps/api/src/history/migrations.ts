@@ -38,6 +38,6 @@ export const MIGRATIONS: readonly string[] = [
   );
   CREATE INDEX runs_by_table ON runs (table_id, idle, id);
   CREATE INDEX runs_by_outcome ON runs (idle, status, started_ms);
-  CREATE INDEX runs_that_freed ON runs (ended_ms, freed_bytes, table_id) WHERE freed_bytes > 0;
+  CREATE INDEX runs_that_freed ON runs (freed_bytes, ended_ms, table_id) WHERE freed_bytes > 0;
   `,
 ];

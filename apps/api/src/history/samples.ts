@@ -1,4 +1,5 @@
-import { KINDS, STATES, type BytesByKind } from "../contract/basics.ts";
+import type { BytesByKind } from "../contract/basics.ts";
+import { KINDS, STATES } from "../contract/names.ts";
 import type { TablePoint } from "../contract/history.ts";
 import type { TableSummary } from "../contract/tables.ts";
 import type { Database } from "./database.ts";

@@ -1,5 +1,6 @@
 import type { BytesByState } from "@lancegc/core";
-import { STATES, type State } from "../contract/basics.ts";
+import type { State } from "../contract/basics.ts";
+import { STATES } from "../contract/names.ts";
 
 export type StateRow = Record<State, number>;
 

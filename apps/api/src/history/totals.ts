@@ -1,4 +1,4 @@
-import { STATES } from "../contract/basics.ts";
+import { STATES } from "../contract/names.ts";
 import type { Point } from "../contract/history.ts";
 import type { Database } from "./database.ts";
 import { stepEnd, tierSpans } from "./resolution.ts";

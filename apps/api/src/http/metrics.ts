@@ -1,5 +1,5 @@
 import { Counter, Gauge, Registry } from "prom-client";
-import { STATES } from "../contract/basics.ts";
+import { STATES } from "../contract/names.ts";
 import { forecastDisks } from "../watch/disks.ts";
 import { healthOf } from "../watch/health.ts";
 import type { Watch } from "../watch/watch.ts";

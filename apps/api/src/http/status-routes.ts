@@ -1,5 +1,5 @@
 import type { OpenAPIHono } from "@hono/zod-openapi";
-import { STATES } from "../contract/basics.ts";
+import { STATES } from "../contract/names.ts";
 import * as routes from "../contract/routes.ts";
 import { deadBytesOf, noBytes } from "../history/state-columns.ts";
 import { forecastDisks } from "../watch/disks.ts";

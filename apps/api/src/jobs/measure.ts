@@ -6,7 +6,8 @@ import {
   type Inventory,
   type TableFile,
 } from "@lancegc/core";
-import { KINDS, type BytesByKind } from "../contract/basics.ts";
+import type { BytesByKind } from "../contract/basics.ts";
+import { KINDS } from "../contract/names.ts";
 import type { IndexGeneration } from "../contract/history.ts";
 import { newestGenerations } from "../history/index-generations.ts";
 

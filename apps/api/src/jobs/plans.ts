@@ -1,7 +1,7 @@
 import { promisify } from "node:util";
 import { gunzip, gzip } from "node:zlib";
 import { plan, type Amount, type BytesByState, type Plan } from "@lancegc/core";
-import { STATES } from "../contract/basics.ts";
+import { STATES } from "../contract/names.ts";
 import type { FilePage, FileQuery } from "../contract/contents.ts";
 import type { PlanSummary } from "../contract/plans.ts";
 import { pageOfFiles } from "./file-page.ts";

@@ -49,17 +49,17 @@ export class Pool {
     setMaxListeners(0, this.#stop.signal);
     const patienceMs = Math.min(MAX_PATIENCE_MS, usualDeadlineMs / 3);
     const onOutput = (text: string): void => log.warn({ output: text.slice(0, 4000) }, "worker output");
-    const starter = (shared: boolean, lowPriority: boolean) => (): WorkerProcess => {
-      const worker = new WorkerProcess({ shared, lowPriority, patienceMs, onOutput });
+    const starter = (shared: boolean) => (): WorkerProcess => {
+      const worker = new WorkerProcess({ shared, patienceMs, onOutput });
       this.#workers.add(worker);
       void worker.exited.then(() => this.#workers.delete(worker));
       return worker;
     };
     this.#shared = {
-      background: new SharedLane(starter(true, true), BACKGROUND_IDLE_MS),
-      interactive: new SharedLane(starter(true, false), INTERACTIVE_IDLE_MS),
+      background: new SharedLane(starter(true), BACKGROUND_IDLE_MS),
+      interactive: new SharedLane(starter(true), INTERACTIVE_IDLE_MS),
     };
-    this.#isolated = new IsolatedLane(starter(false, true));
+    this.#isolated = new IsolatedLane(starter(false));
   }
 
   async run<Kind extends JobKind>(

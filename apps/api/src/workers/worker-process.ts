@@ -1,5 +1,4 @@
 import { fork, type ChildProcess } from "node:child_process";
-import { setPriority } from "node:os";
 import { extname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ApiError } from "../api-error.ts";
@@ -18,8 +17,6 @@ const MAX_MISSED_HEARTBEATS = 30;
 export const WORKER_LOST = "worker-lost";
 
 export interface ProcessOptions extends WorkerSettings {
-  /** Yields the processor to requests. */
-  lowPriority: boolean;
   /** What a custom rule prints, and the last words of a crash. */
   onOutput: (text: string) => void;
 }
@@ -49,23 +46,19 @@ export class WorkerProcess {
   #missedHeartbeats = 0;
   #usable = true;
 
-  constructor({ shared, patienceMs, lowPriority, onOutput }: ProcessOptions) {
+  constructor({ shared, patienceMs, onOutput }: ProcessOptions) {
     const { LANCEGC_TOKEN: _, ...env } = process.env;
     this.#child = fork(entryPath(), [JSON.stringify({ shared, patienceMs } satisfies WorkerSettings)], {
       // Threads enough that calls stuck on one mount leave some for the others, without an arena for each.
       env: { UV_THREADPOOL_SIZE: "64", MALLOC_ARENA_MAX: "2", ...env },
-      execArgv: ["--max-semi-space-size=4"],
+      // Left alone, V8 lets garbage grow to several times what is live.
+      execArgv: ["--max-semi-space-size=2", "--heap-growing-percent=30"],
       serialization: "advanced",
       stdio: ["ignore", "pipe", "pipe", "ipc"],
     });
     for (const stream of [this.#child.stdout, this.#child.stderr])
       stream?.setEncoding("utf8").on("data", onOutput);
     this.#child.on("message", (message: FromWorker) => this.#receive(message));
-    try {
-      if (lowPriority && this.#child.pid !== undefined) setPriority(this.#child.pid, 10);
-    } catch {
-      // The server itself runs at a lower priority still.
-    }
 
     // Counted in ticks, so that a suspended machine does not look like a hung worker.
     const watchdog = setInterval(() => {

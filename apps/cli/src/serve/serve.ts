@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
 import { startServer, type ServerOptions } from "@lancegc/api";
 import type { PolicyChoice } from "../flags/policy-flags.ts";
 import type { Cli } from "../frame/cli.ts";
@@ -16,6 +17,9 @@ export function serverOptionsOf(roots: string[], flags: ServeFlags): ServerOptio
 
 /** Prints the address, and runs until `cli.signal` aborts. The log goes to standard error unless `log` is given. */
 export async function serve(cli: Cli, options: ServerOptions): Promise<void> {
+  // Left alone, V8 lets the garbage of large responses grow to several times what is live.
+  setFlagsFromString("--semi-space-growth-factor=1");
+  setFlagsFromString("--heap-growing-percent=30");
   const given = process.env.LANCEGC_TOKEN || undefined;
   // In the bundle the dashboard lies beside this chunk.
   const web = import.meta.url.endsWith(".ts") ? "../../../web/dist" : "./web";
