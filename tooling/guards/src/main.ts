@@ -52,7 +52,16 @@ process.once("exit", () => rmSync(copy, { recursive: true, force: true }));
 process.on("SIGINT", () => undefined);
 copyWorkspace(root, copy);
 
-/** The names of the tests that passed and failed. A file that does not even load has neither. */
+interface Result {
+  status: string;
+  title: string;
+  failureMessages?: string[];
+}
+
+/** A replacement that is not working code fails any test, and so proves nothing. */
+const BROKEN_EDIT = /ReferenceError|SyntaxError|is not defined|is not a function|Cannot read properties/;
+
+/** The names of the tests that passed and failed. Code that does not even run has neither. */
 function runTests(test: string, names: (string | undefined)[]): Record<"passed" | "failed", string[]> {
   const output = join(copy, "results.json");
   rmSync(output, { force: true });
@@ -70,13 +79,14 @@ function runTests(test: string, names: (string | undefined)[]): Record<"passed" 
     stdio: "ignore",
   });
   if (signal === "SIGINT" || status === 130) process.exit(130);
-  const files: { assertionResults: { status: string; title: string }[] }[] = existsSync(output)
+  const files: { assertionResults: Result[] }[] = existsSync(output)
     ? JSON.parse(readFileSync(output, "utf8")).testResults
     : [];
+  const results = files.flatMap((file) => file.assertionResults);
+  if (results.some(({ failureMessages }) => failureMessages?.some((text) => BROKEN_EDIT.test(text))))
+    return { passed: [], failed: [] };
   const named = (wanted: string): string[] =>
-    files.flatMap((file) =>
-      file.assertionResults.flatMap((each) => (each.status === wanted ? each.title : [])),
-    );
+    results.filter(({ status }) => status === wanted).map(({ title }) => title);
   return { passed: named("passed"), failed: named("failed") };
 }
 

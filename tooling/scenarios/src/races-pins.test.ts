@@ -86,9 +86,10 @@ describe.each(Object.entries(revivals))("%s of an expiring version", (_, revive)
 });
 
 describe("a version that is pinned while a pass runs", () => {
-  it("is never moved if the tag was there before the manifests began to go, even without a grace", async () => {
+  it("is never moved if it was tagged while the pass waited for a lease, even without a grace", async () => {
     const made = await tableWithPast();
-    const paused = pausing({ scanned: () => revivals["a tag"](made) });
+    const lease = putLease(made.uri, { format: 1, kind: "write" });
+    const paused = pausing({ waiting: async () => (await revivals["a tag"](made), rmSync(lease)) });
     await collect(made.uri, { ...expireAll, grace: "0s", ...paused });
     expect([...(await readEveryVersion(made.uri)).keys()]).toEqual([3, 5]);
   });
