@@ -535,9 +535,6 @@ importers:
       '@arethetypeswrong/cli':
         specifier: ^0.18.5
         version: 0.18.5
-      '@lancegc/api':
-        specifier: workspace:^
-        version: link:../../apps/api
       '@microsoft/api-extractor':
         specifier: ^7.61.0
         version: 7.61.0(@types/node@24.19.5)

@@ -11,28 +11,13 @@ import {
 import { spawnSync } from "node:child_process";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { createApp } from "@lancegc/api";
 import { commandReport } from "./command-report.ts";
 import { LIBRARIES, ROOT } from "./libraries.ts";
 import { typeReport } from "./type-report.ts";
 
-async function openApiDocument(scratch: string): Promise<string> {
-  const empty = join(scratch, "empty");
-  mkdirSync(empty);
-  const running = await createApp({ roots: [empty], dataDir: join(scratch, "data") });
-  try {
-    const response = await running.app.request("/api/v1/openapi.json");
-    if (!response.ok) throw new Error(`The OpenAPI document was answered with ${response.status}.`);
-    return `${JSON.stringify(await response.json(), null, 2)}\n`;
-  } finally {
-    await running.close();
-  }
-}
-
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "lancegc-promises-")));
 try {
   const reports: [string, string][] = [
-    ["openapi.json", await openApiDocument(scratch)],
     ["command-line.md", commandReport(scratch)],
     ...LIBRARIES.map((folder): [string, string] => [
       `${basename(folder)}.api.md`,

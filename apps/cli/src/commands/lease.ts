@@ -91,13 +91,13 @@ function printLeases(cli: Cli, entries: Entry<Leased>[]): void {
   const nowMs = Date.now();
   const wholeSeconds = (ms: number): string => formatDuration(Math.round(ms / 1000) * 1000);
   const rows = entries.flatMap((entry) =>
-    entry.leases.map(({ id, kind, version, branch, owner, renewedAtMs, ttlSeconds, lapsed }) => [
+    entry.leases.map(({ id, kind, version, branch, owner, renewedAtMs, ttlSeconds, lapsed, unreadable }) => [
       label(entry),
       safe(id),
       safe(kind === "write" ? kind : `read from ${version}${branch === null ? "" : ` on ${branch}`}`),
       `${wholeSeconds(nowMs - renewedAtMs)} ago`,
       lapsed ? cli.colors.yellow("lapsed") : `in ${wholeSeconds(renewedAtMs + ttlSeconds * 1000 - nowMs)}`,
-      safe(owner ?? ""),
+      unreadable ? cli.colors.yellow("not understood, so it holds every version") : safe(owner ?? ""),
     ]),
   );
   const header = ["TABLE", "ID", "KIND", "RENEWED", "LAPSES", "OWNER"].map(cli.colors.dim);

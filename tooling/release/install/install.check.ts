@@ -1,0 +1,180 @@
+import {
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import {
+  bytesOnDisk,
+  newTable,
+  readEveryVersion,
+  rowsFrom,
+  scratchDirectory,
+  startProgram,
+} from "@lancegc/testing";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { findChromium, launch, visit } from "../../../apps/web/e2e/browser.ts";
+import { LIBRARIES, manifestOf, ROOT, run } from "../src/libraries.ts";
+
+const work = realpathSync(mkdtempSync(join(tmpdir(), "lancegc-install-")));
+const { version } = manifestOf(ROOT);
+const tarballOf = (folder) =>
+  join(work, `${manifestOf(folder).name.replace("@", "").replace("/", "-")}-${version}.tgz`);
+const chromium = findChromium("loading the installed dashboard in a browser");
+
+/** A user's shell: the machine's own Node and npm, and nothing of this workspace. */
+const env = {
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(
+      ([name]) =>
+        !/^(?:npm_(?!config_(?:registry|cache|userconfig))|NODE_(?:PATH|ENV)$|INIT_CWD$)/.test(name),
+    ),
+  ),
+  PATH: process.env.PATH.split(delimiter)
+    .filter((folder) => !folder.includes("node_modules"))
+    .join(delimiter),
+};
+
+function installed(name, ...packages) {
+  const cwd = join(work, name);
+  mkdirSync(cwd);
+  writeFileSync(join(cwd, "package.json"), '{ "private": true }');
+  run("npm", ["install", "--no-audit", "--no-fund", ...packages], { cwd, env });
+  return cwd;
+}
+
+/** A repository of the working tree as it stands, so that a change can be checked before it is committed. */
+function gitUrl() {
+  const repository = join(work, "lancegc.git");
+  run("git", ["init", "--quiet", "--bare", repository]);
+  const git = (...args) => run("git", ["--git-dir", repository, "--work-tree", ROOT, ...args], { cwd: ROOT });
+  git("add", "--all");
+  git(
+    "-c",
+    "user.name=check",
+    "-c",
+    "user.email=check@localhost",
+    "commit",
+    "--quiet",
+    "--no-gpg-sign",
+    "--message",
+    "Check",
+  );
+  return `git+${pathToFileURL(repository).href}`;
+}
+
+async function overwrittenTable() {
+  const made = await newTable();
+  await made.table.add(rowsFrom(100, 10), { mode: "overwrite" });
+  return made;
+}
+const LEFT = new Map([[2, rowsFrom(100, 10).map(({ id }) => id)]]);
+
+beforeAll(() => void run(process.execPath, [join(ROOT, "tooling/release/src/pack.ts"), work]));
+afterAll(() => rmSync(work, { recursive: true, force: true }));
+
+describe.each([
+  ["tarball", () => tarballOf(ROOT)],
+  ["git URL", gitUrl],
+])("the command line from the %s", (name, source) => {
+  let cwd;
+  const bin = () => join(cwd, "node_modules/.bin/lancegc");
+  const lancegc = (...args) => run(bin(), args, { cwd, env });
+  beforeAll(() => void (cwd = installed(name, source())));
+
+  it("brings nothing but LanceDB's binary", () => {
+    expect(lancegc("--version")).toBe(`${version}\n`);
+    expect(readdirSync(join(cwd, "node_modules")).filter((each) => !each.startsWith("."))).toEqual([
+      "@lancedb",
+      "lancegc",
+    ]);
+  });
+
+  it("compares, collects and reads back a real table", async () => {
+    const { uri } = await overwrittenTable();
+    const policy = join(cwd, "policy.yaml");
+    writeFileSync(policy, "name: none\nrules:\n  - rule: retainFor\n    window: 0s\n");
+    const table = (...args) => JSON.parse(lancegc(...args, uri, "--json")).tables[0];
+    const before = bytesOnDisk(uri);
+    const { policies } = table("compare", "--policy", "default", "--policy", policy);
+    const { freed } = table("collect", "--policy", policy, "--yes");
+    expect(freed).toEqual(policies[1].reclaimable);
+    expect(before - bytesOnDisk(uri)).toBe(freed.bytes);
+    expect(await readEveryVersion(uri)).toEqual(LEFT);
+    expect(table("verify", "--deep").read).toMatchObject([{ rowCount: 10 }]);
+  });
+
+  it("runs the demo", () => {
+    expect(JSON.parse(lancegc("demo", "--json")).format).toBe(1);
+  });
+
+  it("serves the dashboard", async () => {
+    const { database, db } = await overwrittenTable();
+    await db.createTable("installed_table", rowsFrom(0, 1));
+    // On the workspace's Node, as the machine's may be too old for the server.
+    const args = [bin(), "serve", database, "--port", "0", "--data-dir", scratchDirectory()];
+    const { child, output, finished } = startProgram(process.execPath, args, { cwd });
+    const link = () => /http:\/\/\S+/.exec(output.stdout)?.[0];
+    await expect.poll(link, { timeout: 60_000 }).toBeDefined();
+    expect(await (await fetch(link())).text()).toContain("<script");
+    if (chromium) {
+      const browser = await launch(chromium);
+      onTestFinished(() => browser.close());
+      await (await visit(browser, link())).getByText("installed_table").first().waitFor();
+    }
+    child.kill();
+    expect((await finished).status).toBe(0);
+  });
+});
+
+describe("the libraries from their tarballs", () => {
+  let cwd;
+  beforeAll(() => {
+    cwd = installed("libraries", ...LIBRARIES.map(tarballOf), "@types/node@24");
+    for (const name of ["consumer.mts", "host.mts"])
+      copyFileSync(join(import.meta.dirname, name), join(cwd, name));
+  });
+
+  it.each(LIBRARIES.map((folder) => [manifestOf(folder).name, folder]))(
+    "%s passes publint and attw",
+    (_, folder) => {
+      const tool = (name, ...args) => run(join(import.meta.dirname, "../node_modules/.bin", name), args);
+      expect(tool("publint", "run", tarballOf(folder), "--strict")).not.toContain("Errors");
+      expect(tool("attw", tarballOf(folder), "--profile", "esm-only", "--no-definitely-typed")).toContain(
+        "node16 (from ESM)",
+      );
+    },
+  );
+
+  it("a strict consumer type-checks", () => {
+    const options = ["--strict", "--module", "nodenext", "--target", "es2023", "--types", "node"];
+    expect(run("tsc", [...options, "consumer.mts", "host.mts"], { cwd })).toBe("");
+  });
+
+  it("that consumer collects a real table, with no native code installed", async () => {
+    const { uri } = await overwrittenTable();
+    expect(JSON.parse(run("node", ["consumer.mjs", uri], { cwd, env }))).toEqual({
+      policyCount: 2,
+      leased: "leased",
+      expiredVersionCount: 1,
+      errorCode: "no-table",
+      batchSizes: [1000, 1000],
+    });
+    expect(await readEveryVersion(uri)).toEqual(LEFT);
+    const files = readdirSync(join(cwd, "node_modules"), { recursive: true });
+    expect(files.filter((path) => path.endsWith(".node"))).toEqual([]);
+  });
+
+  it("the API measures a table from inside another Hono app", async () => {
+    const { database, uri } = await overwrittenTable();
+    expect(
+      run(process.execPath, ["host.mjs", database, scratchDirectory()], { cwd, timeout: 120_000 }),
+    ).toContain(uri);
+  });
+});
