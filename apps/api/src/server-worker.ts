@@ -9,6 +9,7 @@ import { HEARTBEAT_MS, type FromWorker, type ToWorker, type WorkerSettings } fro
 
 const { shared, patienceMs } = JSON.parse(process.argv[2]!) as WorkerSettings;
 const workshop = new Workshop(patienceMs);
+const compute: JobContext["compute"] = shared ? timeBox() : (work) => work();
 const running = new Map<number, AbortController>();
 const send = (message: FromWorker): void => void process.send!(message, () => {});
 
@@ -19,7 +20,7 @@ async function run({ id, kind, input }: Extract<ToWorker, { type: "start" }>): P
     workshop,
     signal: controller.signal,
     tell: (note) => send({ type: "note", id, note }),
-    compute: shared ? timeBox : (work) => work(),
+    compute,
   };
   try {
     send({ type: "done", id, output: await jobKinds[kind](input as never, context) });

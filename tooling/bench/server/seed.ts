@@ -1,5 +1,5 @@
 import { cpSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { scan } from "@lancegc/core";
 import { loadEngine, makeHistoryTable } from "@lancegc/workloads";
 import { Database } from "../../../apps/api/src/history/database.ts";
@@ -34,7 +34,7 @@ export async function seedHistory(dataDir: string, uris: string[], days: number)
   const times = [...new Set(minutes.map((atMs) => stepEnd(atMs, nowMs)))].sort((a, b) => a - b);
   const db = new Database(dataDir);
   for (const [index, uri] of uris.entries()) {
-    const record = newRecord(uri, `table-${index}`, times[0]!);
+    const record = newRecord(dirname(uri), uri, `table-${index}`, times[0]!);
     const figures = { bytes, bytesByKind, versionCount, fileCount, findings, growth };
     record.latest = {
       ...figures,

@@ -29,7 +29,7 @@ const sampleAt = (atMs, live) => ({
   bytes: bytesOf({ ...noBytes(), live }),
   bytesByKind: sumByKind([]),
 });
-const addTable = (db, name) => saveRecord(db, newRecord(name, name, 0));
+const addTable = (db, name) => saveRecord(db, newRecord("/", name, name, 0));
 
 function open(directory = scratchDirectory(), migrations = MIGRATIONS) {
   const db = new Database(directory, migrations);

@@ -13,6 +13,8 @@ export type PassKind = "sample" | "collect";
 
 /** What is known of a table between passes. Stored as JSON, so a change here needs a migration. */
 export interface TableRecord {
+  /** The configured root under which it was found. */
+  root: string;
   uri: string;
   name: string;
   foundAtMs: number;
@@ -32,9 +34,10 @@ export interface TableRecord {
 
 export const tableIdOf = (uri: string): string => createHash("sha256").update(uri).digest("hex").slice(0, 16);
 
-export function newRecord(uri: string, name: string, nowMs: number): TableRecord {
+export function newRecord(root: string, uri: string, name: string, nowMs: number): TableRecord {
   const untried = { lastSuccessAtMs: null, failureCount: 0, failure: null };
   return {
+    root,
     uri,
     name,
     foundAtMs: nowMs,

@@ -2,16 +2,15 @@ import type { OpenAPIHono } from "@hono/zod-openapi";
 import { ApiError } from "../api-error.ts";
 import type { Point } from "../contract/history.ts";
 import * as routes from "../contract/routes.ts";
-import type { Run } from "../contract/runs.ts";
 import { readGenerations } from "../history/index-generations.ts";
 import { thinForChart } from "../history/resolution.ts";
-import { readCollections, readRun, readRuns } from "../history/runs.ts";
+import { readCollections, readRuns } from "../history/runs.ts";
 import { readSamples } from "../history/samples.ts";
 import { tableKeyOf } from "../history/table-records.ts";
 import { readTotals } from "../history/totals.ts";
 import type { Watch } from "../watch/watch.ts";
 
-export function addHistoryRoutes(api: OpenAPIHono, { db, fleet, passes }: Watch): void {
+export function addHistoryRoutes(api: OpenAPIHono, { db, fleet, runs }: Watch): void {
   // No rows have this key, and a table has none of its own until it could be saved.
   const keyOf = (id: string): number => tableKeyOf(db, fleet.get(id).id) ?? -1;
 
@@ -49,14 +48,14 @@ export function addHistoryRoutes(api: OpenAPIHono, { db, fleet, passes }: Watch)
 
   api.openapi(routes.listRuns, (c) => {
     const query = c.req.valid("query");
-    const { total, runs } = readRuns(db, query);
-    const current = runs.map((run): Run => passes.unsavedRun(run.id) ?? run);
+    const { total, runs: saved } = readRuns(db, query);
+    const current = saved.map((run) => runs.get(run.id) ?? run);
     return c.json({ total, offset: query.offset, limit: query.limit, runs: current }, 200);
   });
 
   api.openapi(routes.getRun, (c) => {
     const { id } = c.req.valid("param");
-    const run = passes.unsavedRun(id) ?? readRun(db, id);
+    const run = runs.get(id);
     if (!run) throw new ApiError("no-such-run", `There is no run ${id}, or it is no longer kept.`);
     return c.json(run, 200);
   });

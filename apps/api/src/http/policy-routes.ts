@@ -23,8 +23,6 @@ export function addPolicyRoutes(api: OpenAPIHono, { settings, fleet, passes, pla
     const job = requestJob(c, table);
     // A replay calls rules between its pauses, where a loop in a custom one could not be interrupted.
     if (replay && chosen.some(({ file }) => file)) job.lane = "isolated";
-    // A replay that is too long says nothing about the table's passes.
-    job.conduct = { ...job.conduct };
     const input = { ...fleet.targetOf(table), policies: chosen, replay, everyMs };
     return c.json(await pool.run("compare", input, job), 200);
   });
@@ -50,7 +48,7 @@ export function addPolicyRoutes(api: OpenAPIHono, { settings, fleet, passes, pla
 
   api.openapi(routes.applyPlan, (c) => {
     const { summary, packed } = plans.get(c.req.valid("param").id);
-    const run = passes.collect(fleet.get(summary.tableId), { policy: summary.policy, packed });
+    const run = passes.apply(fleet.get(summary.tableId), summary.policy, packed);
     plans.remove(summary.id);
     return c.json(run, 202);
   });

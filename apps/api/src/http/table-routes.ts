@@ -1,6 +1,5 @@
 import type { OpenAPIHono } from "@hono/zod-openapi";
 import type { Context } from "hono";
-import { ApiError } from "../api-error.ts";
 import * as routes from "../contract/routes.ts";
 import type { Watch } from "../watch/watch.ts";
 import type { WatchedTable } from "../watch/watched-table.ts";
@@ -8,7 +7,13 @@ import type { JobOptions } from "../workers/pool.ts";
 
 /** A job that a request waits for, and that ends if the client leaves. */
 export function requestJob(c: Context, { conduct, care }: WatchedTable): JobOptions {
-  return { lane: "interactive", conduct, deadlineMs: care.deadlineMs, signal: c.req.raw.signal };
+  // A copy: how a request's job goes says nothing about the table's passes.
+  return {
+    lane: "interactive",
+    conduct: { ...conduct },
+    deadlineMs: care.deadlineMs,
+    signal: c.req.raw.signal,
+  };
 }
 
 export function addTableRoutes(api: OpenAPIHono, { fleet, passes, pool }: Watch): void {
@@ -25,8 +30,6 @@ export function addTableRoutes(api: OpenAPIHono, { fleet, passes, pool }: Watch)
 
   api.openapi(routes.sampleTable, async (c) => {
     const table = fleet.get(c.req.valid("param").id);
-    if (table.run)
-      throw new ApiError("busy", `Run ${table.run.id} is collecting this table, and will sample it.`);
     await passes.sample(table, "manual");
     return c.json(table.detail(Date.now()), 200);
   });

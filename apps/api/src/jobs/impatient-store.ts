@@ -1,5 +1,7 @@
 import { formatDuration, StoreError, type Store } from "@lancegc/core";
 
+export type Purpose = "looking" | "deleting";
+
 /** Gives up on calls that go unanswered, and fails the next call on that path at once until they end. */
 export class Patience {
   readonly #ms: number;
@@ -34,7 +36,7 @@ export class Patience {
  * For `looking`, such a table counts as closed, which core reports and goes past. For `deleting` it is an
  * error: it may be a clone that needs the files.
  */
-export function impatientStore(store: Store, patience: Patience, purpose: "looking" | "deleting"): Store {
+export function impatientStore(store: Store, patience: Patience, purpose: Purpose): Store {
   const code = purpose === "looking" ? "permission-denied" : "storage-failed";
   const guard = <T>(path: string, options: { signal?: AbortSignal } | undefined, call: () => Promise<T>) =>
     options?.signal ? call() : patience.wait(path, code, call);

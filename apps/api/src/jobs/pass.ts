@@ -12,7 +12,13 @@ export interface PassInput extends Target {
   /** Whether to work out the table's past as well. */
   rebuild: boolean;
   /** Absent for a sample, which writes nothing. Without a plan, the policy makes one. */
-  collect?: { graceMs: number; waitMs: number; deleteRate?: number; packedPlan?: Uint8Array };
+  collect?: {
+    also: readonly string[];
+    graceMs: number;
+    waitMs: number;
+    deleteRate?: number;
+    packedPlan?: Uint8Array;
+  };
 }
 
 /** Samples a table and, if asked, collects it and samples it again. All results are notes. */
@@ -29,7 +35,7 @@ export async function pass(input: PassInput, context: JobContext): Promise<void>
     { ...planned, uri: input.location },
     {
       ...(await context.workshop.access(input.location, "deleting")),
-      also: input.also,
+      also: collect.also,
       signal: context.signal,
       onProgress: progressTeller(context),
       grace,

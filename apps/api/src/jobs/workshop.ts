@@ -1,11 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { cloneSearch, storeFor, UsageError, type CloneSearch, type Store } from "@lancegc/core";
 import { adjustPolicy, buildPolicy, loadPolicy, type Policy } from "@lancegc/policies";
-import { impatientStore, Patience } from "./impatient-store.ts";
+import { impatientStore, Patience, type Purpose } from "./impatient-store.ts";
 import type { PolicyRef } from "./job-context.ts";
 import type { View } from "./views.ts";
-
-type Purpose = Parameters<typeof impatientStore>[2];
 
 /** What the jobs in one process share. */
 export class Workshop {

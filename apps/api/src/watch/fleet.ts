@@ -9,35 +9,31 @@ import {
   tableIdOf,
 } from "../history/table-records.ts";
 import type { Discovery } from "../jobs/discover.ts";
+import type { Purpose } from "../jobs/impatient-store.ts";
 import type { Target } from "../jobs/job-context.ts";
+import { clonePlacesIn, isHidden, nextRootState, type ClonePlaces, type RootState } from "./roots.ts";
 import type { Services } from "./services.ts";
 import { WatchedTable } from "./watched-table.ts";
-
-/** A root's last search. */
-export interface RootState extends Discovery {
-  /** Since when it has had a problem other than being empty. */
-  troubledSinceMs: number | undefined;
-}
-
-const isWithin = (uri: string, place: string): boolean => `${uri}/`.startsWith(`${place}/`);
-const parentOf = (uri: string): string => uri.slice(0, uri.lastIndexOf("/"));
 
 /** The tables under the configured roots, as they come and go. */
 export class Fleet {
   readonly tables = new Map<string, WatchedTable>();
   readonly roots = new Map<string, RootState>();
   readonly #services: Services;
-  #clonePlaces: string[];
+  #clonePlaces: ClonePlaces = () => [];
 
   constructor(services: Services) {
     this.#services = services;
     const { db, settings } = services;
-    this.#clonePlaces = settings.also;
     // Shown until the roots have been searched, and never touched: the configuration may have changed.
     for (const record of readPresentRecords(db)) {
       const table = new WatchedTable(record, settings.care);
       this.tables.set(table.id, table);
     }
+    const unconfigured = [...this.tables.values()].filter(
+      ({ record }) => !settings.roots.includes(record.root),
+    );
+    this.#record([], unconfigured);
     this.#label();
   }
 
@@ -47,8 +43,9 @@ export class Fleet {
     throw new ApiError("no-such-table", "No table has this id. It may have been dropped.");
   }
 
-  targetOf({ place }: WatchedTable): Target {
-    if (place) return { location: place.location, also: this.#clonePlaces };
+  targetOf({ place, record }: WatchedTable, purpose: Purpose = "looking"): Target {
+    const also = [...this.#services.settings.also, ...this.#clonePlaces(record.uri, purpose)];
+    if (place) return { location: place.location, also };
     throw new ApiError("not-found-yet", "The table has not been found since the server started.");
   }
 
@@ -60,17 +57,8 @@ export class Fleet {
   update(root: string, found: Discovery): void {
     const { settings, log } = this.#services;
     const before = this.roots.get(root);
-    const unsearched = found.problems.filter(({ code }) => code !== "no-table" && code !== "missing-root");
-    // A table in a place that could not be searched has not been dropped.
-    const hidden = (before?.tables ?? []).filter(({ uri }) =>
-      unsearched.some((problem) => problem.uri === root || isWithin(uri, problem.uri)),
-    );
-    const troubled = found.problems.some(({ code }) => code !== "no-table");
-    this.roots.set(root, {
-      ...found,
-      tables: [...found.tables, ...hidden],
-      troubledSinceMs: troubled ? (before?.troubledSinceMs ?? Date.now()) : undefined,
-    });
+    this.roots.set(root, nextRootState(root, before, found));
+    this.#clonePlaces = clonePlacesIn(this.roots);
     for (const { uri, code, message } of found.problems) {
       if (!before?.problems.some((known) => known.uri === uri && known.code === code))
         log.warn({ root, code }, message);
@@ -101,30 +89,28 @@ export class Fleet {
       const { root, name, location, diskId } = places.find((place) => place.location !== uri) ?? places[0]!;
       let table = this.tables.get(tableIdOf(uri));
       if (!table) {
-        const record = { ...(readRecord(db, uri) ?? newRecord(uri, name, 0)), foundAtMs: Date.now() };
+        const record = {
+          ...(readRecord(db, uri) ?? newRecord(root, uri, name, 0)),
+          root,
+          foundAtMs: Date.now(),
+        };
         added.push((table = new WatchedTable(record, care)));
         this.tables.set(table.id, table);
       }
-      Object.assign(table, { care, place: { root, location, diskId } });
-      table.conduct.group = root;
+      table.care = care;
+      table.place = { location, diskId };
+      table.record.root = table.conduct.group = root;
       present.add(table);
     }
 
-    const allAnswered =
-      this.searchedAllRoots &&
-      [...this.roots.values()].every(({ problems }) =>
-        problems.every(({ code }) => code === "no-table" || code === "missing-root"),
-      );
-    const removed = [...this.tables.values()].filter(
-      (table) =>
-        !present.has(table) && (table.place !== undefined || allAnswered || sightings.has(table.record.uri)),
+    const isDropped = ({ record: { root, uri } }: WatchedTable): boolean => {
+      const state = this.roots.get(root);
+      return sightings.has(uri) || (state !== undefined && !isHidden(root, state, uri));
+    };
+    this.#record(
+      added,
+      [...this.tables.values()].filter((table) => !present.has(table) && isDropped(table)),
     );
-    this.#record(added, removed);
-
-    // Siblings are always searched for clones. Tables in other directories are, once there are any.
-    const fruitful = settings.roots.filter((root) => this.roots.get(root)?.tables.length);
-    const spread = new Set([...sightings.keys()].map(parentOf)).size > 1;
-    this.#clonePlaces = [...settings.also, ...(spread ? fruitful : [])];
   }
 
   #careOf(places: TablePlace[]) {

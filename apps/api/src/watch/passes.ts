@@ -1,16 +1,13 @@
 import type { Report } from "@lancegc/core";
 import { ApiError, failureOf, type Failure } from "../api-error.ts";
 import type { Run } from "../contract/runs.ts";
-import { lastRunId, saveRun } from "../history/runs.ts";
 import { saveRecord, type PassKind } from "../history/table-records.ts";
 import type { Note } from "../jobs/job-context.ts";
-import type { PassInput } from "../jobs/pass.ts";
 import type { Fleet } from "./fleet.ts";
 import { recordSample } from "./record-sample.ts";
+import type { RunBook } from "./run-book.ts";
 import type { Services } from "./services.ts";
 import type { WatchedTable } from "./watched-table.ts";
-
-type Trigger = Run["trigger"];
 
 interface Outcome {
   /** Whether the table was measured and planned. */
@@ -19,75 +16,63 @@ interface Outcome {
   failure: Failure | null;
 }
 
+interface Collection {
+  /** Opens the run, the first time that it is called. */
+  run(): Run;
+  packedPlan?: Uint8Array;
+}
+
 /** Runs samples and collections, one at a time for each table, and records how they went. */
 export class Passes {
   readonly #services: Services;
   readonly #fleet: Fleet;
+  readonly #runs: RunBook;
   readonly #unfinished = new Set<Promise<void>>();
-  readonly #unsaved = new Map<number, Run>();
-  #lastRunId: number;
 
-  constructor(services: Services, fleet: Fleet) {
+  constructor(services: Services, fleet: Fleet, runs: RunBook) {
     this.#services = services;
     this.#fleet = fleet;
-    this.#lastRunId = lastRunId(services.db);
+    this.#runs = runs;
   }
 
-  sample(table: WatchedTable, trigger: Trigger): Promise<void> {
+  sample(table: WatchedTable, trigger: Run["trigger"]): Promise<void> {
     return this.#inTurn(table, async () => {
-      const { failure } = await this.#pass(table, trigger, undefined);
+      const { failure } = await this.#pass(table, trigger);
       this.#conclude(table, { sample: failure });
     });
   }
 
-  /** Without a plan, by the table's own policy. This is the only way to a deletion. */
-  collect(table: WatchedTable, plan?: { policy: string; packed: Uint8Array }): Run {
-    const { care, record } = table;
-    if (!care.collects) {
-      const why = this.#services.settings.collect
-        ? "The config file exempts this table from collection."
-        : "This server only watches. Start it with --collect to let it delete, or run `lancegc collect`.";
-      throw new ApiError("watch-only", why);
-    }
-    if (table.run)
-      throw new ApiError("busy", `Run ${table.run.id} is collecting this table. Try again after it.`);
-    const run: Run = {
-      id: ++this.#lastRunId,
-      tableId: table.id,
-      tableName: record.name,
-      tableUri: record.uri,
-      trigger: plan ? "manual" : "schedule",
-      policy: plan?.policy ?? care.policy.spec.name,
-      status: "running",
-      startedAtMs: Date.now(),
-      endedAtMs: null,
-      progress: null,
-      report: null,
-      error: null,
-    };
-    table.run = run;
-    // Ahead of any deletion, so that a crash leaves a trace.
-    this.#save(run);
-    const { graceMs, waitMs, deleteRate } = care;
-    void this.#inTurn(table, async () => {
-      const outcome = await this.#pass(table, run.trigger, {
-        graceMs,
-        waitMs,
-        deleteRate,
-        packedPlan: plan?.packed,
-      });
-      this.#finish(table, run, outcome);
-    });
-    return run;
+  /** By the table's own policy. Its run opens when it leaves the queue, so a stop marks only those that began. */
+  collect(table: WatchedTable): Promise<void> {
+    this.#checkMayDelete(table);
+    const run = () =>
+      (table.runs.schedule ??= this.#runs.open(table, "schedule", table.care.policy.spec.name));
+    return this.#inTurn(table, () => this.#collect(table, "schedule", { run }));
   }
 
-  /** A run that is ahead of its record: it is under way, or the record could not be written. */
-  unsavedRun(id: number): Run | undefined {
-    return this.#unsaved.get(id);
+  /** Returns at once. The run begins when the table's current pass has ended. */
+  apply(table: WatchedTable, policy: string, packedPlan: Uint8Array): Run {
+    this.#checkMayDelete(table);
+    if (table.runs.manual)
+      throw new ApiError(
+        "busy",
+        `Run ${table.runs.manual.id} is applying a plan to this table. Try again after it.`,
+      );
+    const run = (table.runs.manual = this.#runs.open(table, "manual", policy));
+    void this.#inTurn(table, () => this.#collect(table, "manual", { run: () => run, packedPlan }));
+    return run;
   }
 
   async ended(): Promise<void> {
     await Promise.all(this.#unfinished);
+  }
+
+  #checkMayDelete({ care }: WatchedTable): void {
+    if (care.collects) return;
+    const why = this.#services.settings.collect
+      ? "The config file exempts this table from collection."
+      : "This server only watches. Start it with --collect to let it delete, or run `lancegc collect`.";
+    throw new ApiError("watch-only", why);
   }
 
   #inTurn(table: WatchedTable, work: () => Promise<void>): Promise<void> {
@@ -102,72 +87,54 @@ export class Passes {
     return (table.busy = turn);
   }
 
-  async #pass(table: WatchedTable, trigger: Trigger, collect: PassInput["collect"]): Promise<Outcome> {
+  async #collect(table: WatchedTable, trigger: Run["trigger"], collection: Collection): Promise<void> {
+    const { sampled, report, failure: thrown } = await this.#pass(table, trigger, collection);
+    const failure = thrown ?? undeleted(report);
+    const run = table.runs[trigger];
+    table.runs[trigger] = undefined;
+    table.record.reclaimed.bytes += report?.freed.bytes ?? 0;
+    table.record.reclaimed.fileCount += report?.freed.fileCount ?? 0;
+    // Only the schedule says whether maintenance works. Passes that a lease holds up for ever are stalled too.
+    const held = report?.warnings.find(({ code }) => code === "lease-timeout");
+    const collect = failure ?? (held ? { ...held, refused: false } : null);
+    this.#conclude(table, { ...(sampled && { sample: null }), ...(trigger === "schedule" && { collect }) });
+    if (run) this.#runs.close(run, report, failure);
+  }
+
+  async #pass(table: WatchedTable, trigger: Run["trigger"], collection?: Collection): Promise<Outcome> {
     const { care, record, conduct } = table;
-    const { pool, events } = this.#services;
+    const { policy, deadlineMs, graceMs, waitMs, deleteRate } = care;
     const outcome: Outcome = { sampled: false, report: undefined, failure: null };
-    const run = collect && table.run;
     let startedMs = 0;
+    const onStart = (): void => {
+      startedMs = performance.now();
+      collection?.run();
+    };
     const onNote = (note: Note): void => {
+      if (note.type === "progress" && collection) this.#runs.advance(collection.run(), note.progress);
       if (note.type === "collected") outcome.report = note.report;
-      else if (note.type === "progress" && run) {
-        run.progress = note.progress;
-        // A schedule over many tables would drown the stream in the scans of passes with nothing to do.
-        if (trigger === "manual" || !["listing", "reading", "clones"].includes(note.progress.phase))
-          events.publish({ type: "run", run });
-      } else if (note.type === "measured" && !table.gone) {
+      if (note.type === "measured" && !table.gone) {
         if (!outcome.sampled) conduct.usualMs = performance.now() - startedMs;
         recordSample(this.#services, table, note.measurement);
-      } else if (note.type === "planned") {
-        record.reclaimable = note.reclaimable;
-        outcome.sampled = true;
       }
+      if (note.type === "planned") [record.reclaimable, outcome.sampled] = [note.reclaimable, true];
     };
     try {
-      const input = { ...this.#fleet.targetOf(table), policy: care.policy, rebuild: !record.latest, collect };
-      await pool.run("pass", input, {
-        lane: trigger === "manual" ? "interactive" : "background",
-        conduct,
-        deadlineMs: care.deadlineMs,
-        graceMs: care.graceMs,
-        onStart: () => (startedMs = performance.now()),
-        onNote,
-      });
+      const collect = collection && {
+        also: this.#fleet.targetOf(table, "deleting").also,
+        packedPlan: collection.packedPlan,
+        graceMs,
+        waitMs,
+        deleteRate,
+      };
+      const input = { ...this.#fleet.targetOf(table), policy, rebuild: !record.latest, collect };
+      const lane = trigger === "manual" ? "interactive" : "background";
+      await this.#services.pool.run("pass", input, { lane, conduct, deadlineMs, graceMs, onStart, onNote });
     } catch (error) {
       // After the report, only the closing sample can have failed.
       if (!outcome.report) outcome.failure = failureOf(error);
     }
     return outcome;
-  }
-
-  #finish(table: WatchedTable, run: Run, { sampled, report, failure: thrown }: Outcome): void {
-    const failure = thrown ?? undeleted(report);
-    run.status = statusOf(failure);
-    run.error = failure && { code: failure.code, message: failure.message };
-    run.endedAtMs = Date.now();
-    run.progress = null;
-    if (report) {
-      const { uri: _uri, name: _name, ...figures } = report;
-      run.report = figures;
-      table.record.reclaimed.bytes += report.freed.bytes;
-      table.record.reclaimed.fileCount += report.freed.fileCount;
-    }
-    table.run = undefined;
-    // Only the schedule says whether maintenance works. Passes that a lease holds up for ever are stalled too.
-    const held = report?.warnings.find(({ code }) => code === "lease-timeout");
-    const scheduled = { collect: failure ?? (held ? { ...held, refused: false } : null) };
-    this.#conclude(table, { ...(sampled && { sample: null }), ...(run.trigger === "schedule" && scheduled) });
-    this.#save(run);
-    const eventful =
-      run.trigger === "manual" || (report?.freed.fileCount ?? 0) + (report?.warnings.length ?? 0) > 0;
-    if (eventful || failure) {
-      const { id, trigger, policy, status } = run;
-      const facts = { run: id, table: table.record.uri, trigger, policy, status };
-      this.#services.log.info(
-        { ...facts, freed: report?.freed, warnings: report?.warnings },
-        "collection ended",
-      );
-    }
   }
 
   #conclude(table: WatchedTable, results: Partial<Record<PassKind, Failure | null>>): void {
@@ -176,6 +143,7 @@ export class Passes {
     if (table.gone) return;
     for (const kind of ["sample", "collect"] as const) {
       const [failure, tally] = [results[kind], record.passes[kind]];
+      // These say nothing about the table.
       if (failure === undefined || failure?.code === "interrupted" || failure?.code === "overloaded")
         continue;
       const facts = { table: record.uri, pass: kind };
@@ -190,26 +158,10 @@ export class Passes {
     db.write(() => saveRecord(db, record));
     events.publish({ type: "sample", tableId: table.id, atMs: Date.now() });
   }
-
-  #save(run: Run): void {
-    const { db, events } = this.#services;
-    db.write(() => saveRun(db, run));
-    if (run.status === "running" || (db.writeProblem && run.trigger === "manual"))
-      this.#unsaved.set(run.id, run);
-    else this.#unsaved.delete(run.id);
-    events.publish({ type: "run", run });
-  }
 }
 
 function undeleted(report: Report | undefined): Failure | null {
   if (!report?.failedDeleteCount) return null;
   const message = `${report.failedDeleteCount} of the files could not be deleted. ${report.failures[0]?.message}`;
   return { code: "delete-failed", message, refused: false };
-}
-
-function statusOf(failure: Failure | null): Run["status"] {
-  if (!failure) return "ok";
-  if (failure.refused) return "refused";
-  if (failure.code === "deadline") return "timed-out";
-  return failure.code === "interrupted" ? "interrupted" : "failed";
 }

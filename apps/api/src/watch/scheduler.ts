@@ -73,7 +73,7 @@ export function startScheduler(services: Services, fleet: Fleet, passes: Passes)
       dueAtMs.sample = nowMs + care.sampleEveryMs;
       if (collecting) {
         dueAtMs.collect = nowMs + care.collectEveryMs;
-        passes.collect(table);
+        void passes.collect(table);
       } else void passes.sample(table, "schedule");
     }
     if (nowMs >= upkeepDueAtMs) {

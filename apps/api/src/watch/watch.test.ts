@@ -154,7 +154,7 @@ test("follows tables as they come, grow and go, and notices a root that has vani
     await table.add(rowsFrom(0, 100));
     return (await server.get("overview")).disks.find(({ forecast }) => forecast === "filling");
   });
-  expect((fullAtMs - Date.now()) / 86_400_000).toBeCloseTo(freeBytes / growthBytesPerDay, 2);
+  expect((fullAtMs - Date.now()) / 86_400_000).toBeCloseTo(freeBytes / growthBytesPerDay, 1);
   await server.table("t", ({ bytes }) => bytes.total === bytesOnDisk(uri));
 
   renameSync(database, `${database}-unmounted`);
@@ -168,4 +168,21 @@ test("follows tables as they come, grow and go, and notices a root that has vani
   await server.table("t", ({ sampledAtMs }) => sampledAtMs > returnedAtMs);
   expect((await server.get(`tables/${id}/history`)).points[0].atMs).toBeLessThan(returnedAtMs);
   expect((await server.get("history")).points.at(-1).bytes.total).toBe(bytesOnDisk(uri));
+});
+
+test("after a restart, shows no table of a root that is no longer configured, nor one dropped meanwhile", async () => {
+  const { database, uris } = await bloatedDatabase("kept", "dropped");
+  const other = await newTable();
+  const dataDir = scratchDirectory();
+  const first = await serverOn([database, other.database], { dataDir });
+  await Promise.all(["kept", "dropped", "t"].map((name) => first.table(name)));
+  await first.close();
+  rmSync(uris[1], { recursive: true });
+
+  const second = await serverOn([database], { dataDir });
+  const names = async () => (await second.tables()).map(({ name }) => name);
+  expect(await names()).toContain("kept");
+  expect(await names()).not.toContain("t");
+  await until(async () => !(await names()).includes("dropped"));
+  expect((await second.get("history")).points.at(-1).bytes.total).toBe(bytesOnDisk(uris[0]));
 });

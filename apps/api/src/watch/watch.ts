@@ -8,6 +8,7 @@ import { Events } from "./events.ts";
 import { Fleet } from "./fleet.ts";
 import { Passes } from "./passes.ts";
 import { PlanShelf } from "./plan-shelf.ts";
+import { RunBook } from "./run-book.ts";
 import { startScheduler } from "./scheduler.ts";
 import type { Services } from "./services.ts";
 
@@ -15,6 +16,7 @@ import type { Services } from "./services.ts";
 export interface Watch extends Services {
   fleet: Fleet;
   passes: Passes;
+  runs: RunBook;
   plans: PlanShelf;
   startedAtMs: number;
   /** No table is looked at before this. */
@@ -42,7 +44,8 @@ export function openWatch(settings: Settings, destination: AppOptions["log"]): W
     pool: new Pool(settings.care.deadlineMs, log),
   };
   const fleet = new Fleet(services);
-  const passes = new Passes(services, fleet);
+  const runs = new RunBook(services);
+  const passes = new Passes(services, fleet, runs);
   let stopScheduler: (() => void) | undefined;
   let closing: Promise<void> | undefined;
   const close = async (): Promise<void> => {
@@ -56,6 +59,7 @@ export function openWatch(settings: Settings, destination: AppOptions["log"]): W
     ...services,
     fleet,
     passes,
+    runs,
     plans: new PlanShelf(),
     startedAtMs: Date.now(),
     start: () => void (stopScheduler = startScheduler(services, fleet, passes)),

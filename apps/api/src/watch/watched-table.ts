@@ -13,13 +13,14 @@ export class WatchedTable {
   readonly record: TableRecord;
   readonly conduct: Conduct;
   /** As last discovered. Undefined for a table that is only remembered from before a restart. */
-  place: { root: string; location: string; diskId: number | undefined } | undefined;
+  place: { location: string; diskId: number | undefined } | undefined;
   care: Care;
   /** Unique among the tables, unlike the name. */
   label: string;
   /** Settles when the passes that are under way or queued have ended. */
   busy: Promise<void> | undefined;
-  run: Run | undefined;
+  /** The open ones. A manual run may be waiting for a scheduled one. */
+  readonly runs: Partial<Record<Run["trigger"], Run>> = {};
   /** On the monotonic clock. */
   readonly dueAtMs: Record<PassKind | "thinning", number> = { sample: 0, collect: 0, thinning: 0 };
   gone = false;
@@ -87,7 +88,7 @@ export class WatchedTable {
       findings: latest?.findings ?? [],
       growth: latest?.growth ?? null,
       collects: this.care.collects,
-      activeRunId: this.run?.id ?? null,
+      activeRunId: (this.runs.manual ?? this.runs.schedule)?.id ?? null,
     };
   }
 }

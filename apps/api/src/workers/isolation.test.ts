@@ -2,6 +2,7 @@ import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { filesOnDisk, lance13, newTable, openTable, readIds, rowsFrom } from "@lancegc/testing";
 import { describeOnMinio, proxyFor } from "@lancegc/testing/places";
+import { errorReply } from "@lancegc/testing/s3";
 import { expect, onTestFinished, test } from "vitest";
 import { customPolicy, EXPIRE_ALL, serverOn, until } from "../../test/harness.ts";
 
@@ -104,6 +105,27 @@ describeOnMinio("the server on S3", (minio) => {
     expect((await server.get(`tables/${remote.id}/versions`)).total).toBe(1);
     expect((await server.table(local.uri)).status).toBe("ok");
     expect(server.logged.join("")).not.toContain(minio().options.credentials.secretAccessKey);
+  });
+
+  test("a root that fails stops the collection of tables whose clones it may hold, and of no others", async () => {
+    const [root, failing] = [`${await minio().newBucket()}/db`, `${await minio().newBucket()}/db`];
+    const local = await databaseOf();
+    await minio().upload(local.database, root);
+    const before = await minio().files(`${root}/t.lance`);
+    const proxy = await proxyFor(minio());
+    proxy.intercept = ({ uri }) => (uri.startsWith(failing) ? errorReply(400, "Broken") : undefined);
+    onTestFinished(minio().enter(proxy.endpoint));
+    const server = await serverOn([root, failing, local.database], { collect: true, policy: EXPIRE_ALL });
+
+    expect((await server.table(local.uri)).reclaimedBytes).toBeGreaterThan(0);
+    const remote = await server.table(`${root}/t.lance`);
+    expect(remote).toMatchObject({
+      status: "failed",
+      reason: expect.stringContaining(failing),
+      versionCount: 2,
+    });
+    expect(await minio().files(`${root}/t.lance`)).toEqual(before);
+    expect((await server.get("overview")).rootProblems).toMatchObject([{ uri: failing }]);
   });
 
   test("beside a table that never answers, its neighbour is still watched, but loses no file", async () => {
