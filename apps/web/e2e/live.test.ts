@@ -88,7 +88,7 @@ describe.skipIf(!chromium)("a server that only watches", () => {
       answer.on("close", () => onward.destroy());
     }).listen(0, "127.0.0.1");
     await once(proxy, "listening");
-    onTestFinished(() => void proxy.close().closeAllConnections());
+    onTestFinished(() => proxy.close().closeAllConnections());
 
     const page = await visit(
       browser,

@@ -13,7 +13,7 @@ export interface Server {
   /** As printed, with the token that the server generated. */
   link: string;
   token: string;
-  stop(): Promise<void>;
+  stop: () => Promise<void>;
 }
 
 export function scratchLake() {

@@ -67,7 +67,7 @@ export function plotOptions(setup: PlotSetup): uPlot.Options {
   const line = ({ color, dashed, underlay }: Series): uPlot.Series => ({
     stroke: cssColor(color),
     width: stacked ? 1.5 : 2,
-    fill: stacked ? `${cssColor(color)}b8` : underlay ? `${cssColor(color)}33` : undefined,
+    fill: stacked ? `${cssColor(color)}cc` : underlay ? `${cssColor(color)}33` : undefined,
     dash: dashed ? [6 * devicePixelRatio, 4 * devicePixelRatio] : undefined,
     paths: stepped ? uPlot.paths.stepped?.({ align: 1 }) : undefined,
     points: { show: (plot) => plot.data[0].length === 1, size: 8, fill: cssColor(color) },
@@ -94,7 +94,7 @@ export function plotOptions(setup: PlotSetup): uPlot.Options {
       {
         ...axis,
         size: 26,
-        space: 84,
+        space: width < 480 ? 56 : 84,
         values: (_plot, ticks, _axis, _space, step) => ticks.map((at) => formatTick(at, step)),
       },
       { ...axis, size: 60, space: 36, incrs: BYTE_STEPS, values: (_plot, ticks) => ticks.map(formatBytes) },

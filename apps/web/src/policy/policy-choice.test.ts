@@ -2,7 +2,7 @@ import { buildPolicy } from "@lancegc/policies";
 import { expect, test } from "vitest";
 import { decodePolicy, encodePolicy } from "./policy-choice.ts";
 import { RULE_FORMS } from "./rule-forms.ts";
-import { TEMPLATES } from "./templates.ts";
+import { remedyFor, TEMPLATES } from "./templates.ts";
 
 test.each(["default", '{"name":"x","rules":[]}', '"quoted"', ...TEMPLATES])(
   "a policy survives the address: %#",
@@ -35,4 +35,14 @@ test("the engine accepts every starting point, and every field that the editor o
       expect(buildPolicy({ name: rule, rules: [{ rule, ...values }] }).rules).toHaveLength(1);
     }
   }
+});
+
+test("a finding's remedy changes one rule of the table's policy, and keeps the others", () => {
+  const own = [
+    { rule: "retainFor", window: "30d" },
+    { rule: "keepLast", count: 5 },
+  ];
+  expect(remedyFor("lost-commits", own).rules).toEqual([...own, { rule: "singleWriter" }]);
+  expect(remedyFor("index-rebuilt", own).rules).toEqual([{ rule: "retainFor", window: "1h" }, own[1]]);
+  expect(remedyFor("dangling-tag", own)).toBeUndefined();
 });

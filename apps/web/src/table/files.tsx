@@ -62,7 +62,7 @@ export function Files({ id }: { id: string }) {
         type="search"
         maxLength={200}
         aria-label="Search files"
-        placeholder="Path or index name"
+        placeholder="Path or index"
         value={typed}
         onChange={(event) => filter("search", event.target.value)}
       />

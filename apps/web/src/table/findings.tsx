@@ -1,8 +1,9 @@
 import type { TableDetail } from "@lancegc/api/contract";
 import { useEffect, useRef } from "react";
 import { Link } from "react-router";
+import { usePolicies } from "../api/queries.ts";
 import { encodePolicy } from "../policy/policy-choice.ts";
-import { templateFor } from "../policy/templates.ts";
+import { remedyFor } from "../policy/templates.ts";
 import { links } from "../shell/links.ts";
 import { useAddress } from "../shell/use-address.ts";
 import { Bytes } from "../ui/bytes.tsx";
@@ -13,6 +14,7 @@ import { Prose } from "../ui/prose.tsx";
 import { findingTitle } from "./table-status.tsx";
 
 export function Findings({ table }: { table: TableDetail }) {
+  const own = usePolicies().data?.policies.find(({ name }) => name === table.policy);
   const wanted = useAddress()[0].get("finding");
   const ordered = table.findings.toSorted((a, b) => Number(b.code === wanted) - Number(a.code === wanted));
   const [page, pager] = usePage(ordered, 4);
@@ -30,7 +32,7 @@ export function Findings({ table }: { table: TableDetail }) {
     <Panel title="Findings" flush>
       <ul ref={list}>
         {page.map(({ code, message, bytes, evidence = [], advice }, index) => {
-          const remedy = table.status === "refused" ? undefined : templateFor(code);
+          const remedy = table.status !== "refused" && own?.editable && remedyFor(code, own.document.rules);
           return (
             <li key={`${code} ${index}`} className={code === wanted ? "finding singled-out" : "finding"}>
               <div className="small">
