@@ -2,7 +2,7 @@ import type { AppType, ErrorBody } from "@lancegc/api/contract";
 import { hc, type ClientResponse } from "hono/client";
 
 /** A request that failed. `status` is 0 if the server did not answer. */
-export class ApiError extends Error {
+class ApiError extends Error {
   readonly status: number;
   readonly code: string;
 

@@ -11,7 +11,7 @@ export interface Series {
 }
 
 /** An event on the time axis. */
-export interface Mark {
+interface Mark {
   atMs: number;
   label: string;
 }
