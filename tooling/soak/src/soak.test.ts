@@ -36,13 +36,14 @@ describeOnBothStores("a short soak", (place) => {
         database,
         windowMs,
         beatMs: place.kind === "s3" ? 750 : 250,
-        durationMs: 120_000,
+        durationMs: 360_000,
         isEnough,
       });
       expect(brokenPromises(outcome), JSON.stringify(outcome, undefined, 2)).toEqual([]);
       if (arm === "all") expect(outcome.versionCount).toBe(1);
       else expect(outcome.left.fileCount).toBeGreaterThan(0);
     },
+    600_000,
   );
 });
 
