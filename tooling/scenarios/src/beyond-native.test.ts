@@ -1,8 +1,18 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readdirSync, statfsSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statfsSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { collect, localStore, plan, scan, StoreError } from "@lancegc/core";
+import { collect, localStore, plan, scan, StoreError, withWriteLease } from "@lancegc/core";
 import { ageThreshold, keepLast, removalLedger, retainFor, singleWriter } from "@lancegc/policies";
 import {
   backdate,
@@ -136,6 +146,15 @@ describe.each(engines)("$name", ({ lancedb }) => {
     expect(await readEveryVersion(uri, lancedb)).toEqual(rows);
   });
 
+  it("a short age frees nothing while a write lease outlasts the wait", async () => {
+    const { uri } = await newTable(lancedb);
+    writeFileSync(join(uri, "data/being-imported.lance"), "two days into a long write");
+    backdate(uri, 2);
+    const options = { rules: [ageThreshold("1h")], grace: "0s", wait: "0s" };
+    expect((await withWriteLease(uri, () => collect(uri, options))).freed.fileCount).toBe(0);
+    expect((await collect(uri, options)).freed.fileCount).toBe(1);
+  });
+
   it("an index directory is as young as its newest file", async () => {
     const { uri } = await newTable(lancedb);
     const index = join(uri, "_indices/0a0a0a0a-1111-4222-8333-444444444444");
@@ -197,6 +216,30 @@ describe.each(engines)("$name", ({ lancedb }) => {
       );
       await collect(uri, { ...everything, also: [elsewhere] });
       expect(await readClone()).toEqual([rows]);
+    });
+
+    it("a clone that one pass has seen stays protected without `also`, until it is dropped", async () => {
+      const elsewhere = join(scratchDirectory(), "lake");
+      const { uri, rows, readClone } = await clonedAndOverwritten(elsewhere);
+      await collect(uri, { ...everything, also: [elsewhere] });
+      expect((await collect(uri, everything)).freed.fileCount).toBe(0);
+
+      renameSync(elsewhere, `${elsewhere}-unmounted`);
+      await expect(collect(uri, everything)).rejects.toMatchObject({ code: "unreadable-clone" });
+      renameSync(`${elsewhere}-unmounted`, elsewhere);
+      expect(await readClone()).toEqual([rows]);
+
+      const { pinned } = (await scan(uri)).bytes;
+      await (await lancedb.connect(elsewhere)).dropTable("clone");
+      expect((await collect(uri, everything)).freed.bytes).toBe(pinned);
+      rmSync(elsewhere, { recursive: true });
+      expect((await scan(uri)).refusals).toEqual([]);
+    });
+
+    it("a place for clones that holds no table is a warning", async () => {
+      const { uri } = await newTable(lancedb);
+      const { warnings } = await collect(uri, { ...everything, also: [scratchDirectory()] });
+      expect(warnings.map(({ code }) => code)).toEqual(["unreadable-neighbour"]);
     });
 
     it("a clone beside a link to the source is found through that link", async () => {

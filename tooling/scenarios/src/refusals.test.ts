@@ -156,6 +156,16 @@ describe.each(engines)("$name", ({ lancedb }) => {
     expect((await verify(uri)).missing).toEqual([]);
   });
 
+  it("verify follows bases, so it sees that a moved table's branch cannot be read", async () => {
+    const { uri, table, database } = await tableWithGarbage();
+    await (await table.branches()).create("dev");
+    expect((await verify(uri)).missing).toEqual([]);
+    renameSync(database, `${database}-moved`);
+    const moved = join(`${database}-moved`, "t.lance");
+    expect((await verify(moved)).missing).toContainEqual(expect.stringContaining(`${uri}/data/`));
+    expect((await scan(moved)).refusals).toEqual([]);
+  });
+
   it("an unreadable clone refuses its source, and no other table", async () => {
     const { uri, db, database, table } = await tableWithGarbage();
     const clone = await db.cloneTable("clone", uri);
@@ -194,7 +204,10 @@ describe.each(engines)("$name", ({ lancedb }) => {
     symlinkSync("moved.lance", data);
     const before = filesOnDisk(outside);
 
-    expect((await collect(uri, everything)).expiredVersionCount).toBe(3);
+    expect(await collect(uri, everything)).toMatchObject({
+      expiredVersionCount: 3,
+      warnings: [{ code: "linked-directory" }],
+    });
     expect(filesOnDisk(outside)).toEqual(before);
     expect(await readIds(await openTable(uri, lancedb))).toHaveLength(9);
   });

@@ -1,4 +1,5 @@
 import {
+  appendFileSync,
   cpSync,
   existsSync,
   readdirSync,
@@ -8,8 +9,8 @@ import {
   utimesSync,
   writeFileSync,
 } from "node:fs";
-import { join } from "node:path";
-import { apply, collect, listLeases, scan } from "@lancegc/core";
+import { dirname, join } from "node:path";
+import { apply, collect, listLeases, localStore, scan } from "@lancegc/core";
 import { removalLedger } from "@lancegc/policies";
 import { openTable, readIds, scratchDirectory } from "@lancegc/testing";
 import { describe, expect, it } from "vitest";
@@ -38,6 +39,35 @@ describe.each(readdirSync(join(fixtures, "formats")))("format %s", (format) => {
     const { files, bytes } = await scan(uri);
     expect(files.filter(({ state }) => state === "stranded")).toHaveLength(6);
     expect(bytes.unverified).toBe(698);
+  });
+
+  it("a record of clones protects them, and refuses the table if it is damaged", async () => {
+    const uri = sampleWith(format, "clones.jsonl");
+    // The record names its table by location, which a checkout cannot have.
+    const local = localStore();
+    const store = new Proxy(local, {
+      get: (_, method) =>
+        typeof local[method] !== "function"
+          ? local[method]
+          : async (path, ...rest) => {
+              if (method === "resolve") return path.startsWith("/srv/lake") ? path : undefined;
+              return local[method](path?.replace("/srv/lake", dirname(uri)), ...rest);
+            },
+    });
+    const refusals = async () =>
+      (await scan("/srv/lake/t.lance", { store })).refusals.map(({ message }) => message);
+    expect(await refusals()).toEqual([expect.stringContaining("/srv/clones/c.lance was a clone")]);
+    appendFileSync(join(uri, "_lancegc/clones.jsonl"), "x");
+    expect(await refusals()).toEqual([expect.stringContaining("is damaged")]);
+  });
+
+  it("a time to live that is written as text is honoured", async () => {
+    const uri = sampleWith(format, "leases");
+    const path = join(uri, "_lancegc/leases/read.json");
+    writeFileSync(path, readFileSync(path, "utf8").replace("600", '"86400"'));
+    expect(await listLeases(uri)).toContainEqual(
+      expect.objectContaining({ kind: "read", ttlSeconds: 86_400 }),
+    );
   });
 
   it("leases are read whole", async () => {
@@ -119,11 +149,18 @@ describe("the ledger", () => {
     expect(await indexStates()).toEqual(["unverified", "unverified", "unverified"]);
   });
 
+  it("is no evidence while it is ahead of the manifests, as in a replica that is being copied", async () => {
+    const uri = sampleWith("1", "ledger.jsonl");
+    const manifests = readdirSync(join(uri, "_versions")).filter((name) => name.endsWith(".manifest"));
+    for (const name of manifests.sort().slice(0, -1)) rmSync(join(uri, "_versions", name));
+    expect((await collect(uri, byLedger)).freed.fileCount).toBe(0);
+  });
+
   it("forgets the files that are gone, and is not written again without need", async () => {
     const uri = stranded();
     await collect(uri, byLedger);
     const [, rows] = readFileSync(join(uri, LEDGER), "utf8").split("\n");
-    expect(JSON.parse(rows).map(([path]) => existsSync(join(uri, path)))).toEqual([true, true, true]);
+    expect(JSON.parse(rows).map(([path]) => existsSync(join(uri, path)))).toEqual([true, true, true, true]);
     utimesSync(join(uri, LEDGER), 1e9, 1e9);
     await collect(uri, byLedger);
     expect(statSync(join(uri, LEDGER)).mtimeMs).toBe(1e12);

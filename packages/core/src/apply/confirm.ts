@@ -7,6 +7,9 @@ import { highestIn } from "../scan/ranges.ts";
 import { warn, type Pass } from "./pass.ts";
 import { isRetiredBy } from "./retire.ts";
 
+/** How long Lance itself takes an unnamed file for a write in flight. */
+const IN_FLIGHT_MS = 7 * 86_400_000;
+
 export interface Confirmed {
   files: TableFile[];
   emptyDirectories: TableFile[];
@@ -41,6 +44,10 @@ export async function confirm(
     const holder = mostAlive(file.namedBy);
     if (holder !== undefined && !finished[holder]) return false;
     if (file.sizeBytes !== choice.sizeBytes || file.modifiedMs !== choice.modifiedMs) return false;
+    // A lease that is still held disproves "no write takes this long", so a short age does not apply.
+    const mayBeInFlight =
+      file.state === "unverified" && inventory.scannedAtMs - file.modifiedMs < IN_FLIGHT_MS;
+    if (leases === "timed-out" && mayBeInFlight && !choice.conditions) return false;
     if (!choice.conditions || choice.conditions.some((condition) => holds[condition])) return true;
     if (choice.conditions.includes("no-writes-observed")) {
       warn(

@@ -96,7 +96,7 @@ export async function putBack(
   const { table, report } = pass;
   const { versions, manifests } = history;
   if (!versions.some(wanted)) return false;
-  const missing = await findMissing(table, history, [], wanted);
+  const missing = await findMissing(table, history, [], { wanted });
   const latest = new Map(
     manifests.filter(({ role }) => role === "latest").map((each) => [each.branch, each]),
   );

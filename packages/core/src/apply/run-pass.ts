@@ -1,11 +1,13 @@
 import { RefusedError, type Refusal } from "../errors.ts";
+import { parentOf } from "../format/layout.ts";
 import { sleep } from "../pacing.ts";
-import { ledgerFinding, recordLedger, type Ledger } from "../records/ledger.ts";
+import { recordKnownClones } from "../records/known-clones.ts";
+import { recordLedger, type Ledger } from "../records/ledger.ts";
 import { fingerprintOf, writeScanCache } from "../records/scan-cache.ts";
 import type { Catalog } from "../scan/catalog.ts";
-import { findClones } from "../scan/clone-search.ts";
+import { findClones, type CloneScope } from "../scan/clone-search.ts";
 import { readHistory, type History } from "../scan/history.ts";
-import type { TableFile } from "../scan/inventory.ts";
+import type { Inventory, TableFile } from "../scan/inventory.ts";
 import { takeSnapshot, type Scanned, type Snapshot } from "../scan/scan.ts";
 import { isTable } from "../table.ts";
 import { confirm } from "./confirm.ts";
@@ -19,19 +21,19 @@ import { isPinnedWhileRetired, isRetiredBy, putBack, retire } from "./retire.ts"
 import { removeUnitDirectories, tidyOwnDirectory } from "./tidy.ts";
 import { removeStaleHints } from "./version-hint.ts";
 
+/** The findings that limit what a pass can see or free. */
+const CAVEATS = /^(?:ledger-.*|unreadable-neighbour|linked-directory)$/;
+
 /** The seven steps of docs/safety.md. Their order is what makes a pass safe beside writers. */
 export async function runPass(pass: Pass, { scope, snapshot: first, ...stored }: Scanned): Promise<Report> {
   const { plan, report } = pass;
   checkCollectable(pass, first.history, first.inventory.refusals);
 
   // 1. Record what the manifests name, before any of them goes.
-  const problem = ledgerFinding(stored.ledger);
-  if (problem) warn(pass, problem.code, problem.message);
-  const ledger = await record(
-    pass,
-    stored.ledger,
-    first.inventory.files.concat(first.inventory.emptyDirectories),
-  );
+  for (const { code, message } of first.inventory.findings) if (CAVEATS.test(code)) warn(pass, code, message);
+  const { files, emptyDirectories } = first.inventory;
+  const ledger = await record(pass, stored.ledger, first.history, files.concat(emptyDirectories));
+  await rememberClones(pass, scope, first.inventory);
   const releases = [plan.files, plan.emptyDirectories].some((list) =>
     list.some(({ verdict }) => verdict === "delete"),
   );
@@ -104,7 +106,13 @@ async function release(
   // Deleting can take long. On an object store, a write would bring a dropped table back as a phantom.
   if (!(await isTable(table.store, table.root).catch(() => false))) return report;
   const left = last.inventory.files.filter((file) => !gone.has(file));
-  await record(pass, ledger, left.concat(last.inventory.emptyDirectories.filter((each) => !going.has(each))));
+  await rememberClones(pass, scope, last.inventory);
+  await record(
+    pass,
+    ledger,
+    last.history,
+    left.concat(last.inventory.emptyDirectories.filter((each) => !going.has(each))),
+  );
   await saveCache(pass, last.history, stored.cacheFingerprint);
   return report;
 }
@@ -134,9 +142,26 @@ async function undoRetiring(pass: Pass, { catalog }: History, cause: unknown): P
   }
 }
 
-async function record(pass: Pass, ledger: Ledger, files: TableFile[]): Promise<Ledger> {
-  const recorded = recordLedger(pass.table, ledger, files);
+async function record(
+  pass: Pass,
+  ledger: Ledger,
+  { versions }: History,
+  files: TableFile[],
+): Promise<Ledger> {
+  const recorded = recordLedger(pass.table, ledger, versions, files);
   return (await orWarn(pass, "ledger-not-written", "The removal ledger was not updated", recorded)) ?? ledger;
+}
+
+/** Siblings are searched anyway. Any other clone would be lost to a pass that is run without its `also`. */
+async function rememberClones(pass: Pass, { known }: CloneScope, { files }: Inventory): Promise<void> {
+  const clones = new Set(files.flatMap(({ clonedBy }) => clonedBy ?? []));
+  const distant = [...clones].filter((root) => parentOf(root) !== parentOf(pass.table.root)).sort();
+  await orWarn(
+    pass,
+    "clones-not-recorded",
+    "The record of clones was not updated",
+    recordKnownClones(pass.table, known, distant),
+  );
 }
 
 async function saveCache(pass: Pass, { catalog }: History, storedFingerprint: string): Promise<void> {

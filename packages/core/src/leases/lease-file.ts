@@ -61,13 +61,17 @@ async function readLease(table: Table, entry: StoreEntry, nowMs: number): Promis
 }
 
 function parseLease(json: unknown): Omit<Lease, "id" | "renewedAtMs" | "lapsed"> & { understood: boolean } {
-  const ttl = z.safeParse(z.object({ ttlSeconds: z.number().check(z.positive()) }), json).data?.ttlSeconds;
+  const digits = z.string().check(z.regex(/^\d+$/));
+  const seconds = z.union([z.number().check(z.positive()), z.string().check(z.regex(/^[1-9]\d{0,14}$/))]);
+  const given = z.safeParse(z.object({ ttlSeconds: seconds }), json).data;
+  const ttl = given && Number(given.ttlSeconds);
   const schema = z.object({
     format: z.literal(LEASE_FORMAT),
     kind: z.enum(["write", "read"]),
-    version: z.nullish(z.union([z.string().check(z.regex(/^\d+$/)), z.int().check(z.nonnegative())])),
+    version: z.nullish(z.union([digits, z.int().check(z.nonnegative())])),
     branch: z.nullish(z.string()),
     owner: z.nullish(z.string()),
+    ttlSeconds: z.nullish(seconds),
   });
   const lease = z.safeParse(schema, json).data;
   const version = lease?.kind === "read" ? lease.version?.toString() : undefined;

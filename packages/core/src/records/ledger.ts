@@ -1,7 +1,7 @@
 import type { Finding } from "../findings/finding.ts";
-import { OWN_DIRECTORY } from "../format/layout.ts";
+import { branchPrefix, OWN_DIRECTORY } from "../format/layout.ts";
 import { forEachPaced } from "../pacing.ts";
-import type { TableFile } from "../scan/inventory.ts";
+import type { TableFile, TableVersion } from "../scan/inventory.ts";
 import type { Table } from "../table.ts";
 import { readSealed, writeSealed, type Unsealed } from "./sealed-file.ts";
 
@@ -11,7 +11,10 @@ const LEDGER_FORMAT = 1;
 /** Evidence that a manifest once named a file. It tells stranded from unverified, and nothing else. */
 export interface Ledger {
   status: Unsealed["status"];
-  /** By path. An index directory, or a data file with sidecars, is there as `<unit>/` too, with size 0. */
+  /**
+   * By path. An index directory, or a data file with sidecars, is there as `<unit>/` too, with size 0.
+   * Each branch's `_versions/` is there with its latest version in place of a size.
+   */
   sizes: Map<string, number>;
 }
 
@@ -23,6 +26,22 @@ export async function readLedger(table: Table): Promise<Ledger> {
       sizes.set(row[0], row[1]);
   });
   return { status: file.status, sizes };
+}
+
+const latestRows = (versions: readonly TableVersion[]): [string, number][] =>
+  versions
+    .filter(({ role }) => role === "latest")
+    .map(({ branch, version }) => [`${branchPrefix(branch)}_versions/`, version]);
+
+/**
+ * A ledger that has seen later versions than the table has is no evidence: the table is a replica whose
+ * manifests are still to arrive, or has lost its latest ones, and their files would look stranded.
+ */
+export function evidenceIn(
+  { sizes }: Ledger,
+  versions: readonly TableVersion[],
+): ReadonlyMap<string, number> {
+  return latestRows(versions).some(([key, latest]) => (sizes.get(key) ?? 0) > latest) ? new Map() : sizes;
 }
 
 export function ledgerFinding({ status }: Ledger): Finding | undefined {
@@ -40,6 +59,7 @@ export function ledgerFinding({ status }: Ledger): Finding | undefined {
 export async function recordLedger(
   table: Table,
   ledger: Ledger,
+  versions: readonly TableVersion[],
   files: Iterable<TableFile>,
 ): Promise<Ledger> {
   if (ledger.status === "newer" || ledger.status === "unreadable") return ledger;
@@ -49,6 +69,7 @@ export async function recordLedger(
     sizes.set(path, sizeBytes);
     changed ||= ledger.sizes.get(path) !== sizeBytes;
   };
+  for (const row of latestRows(versions)) record(...row);
   await forEachPaced(files, (file) => {
     const wasNamed = file.state === "stranded" || file.namedBy.length > 0 || file.clonedBy !== undefined;
     if (!wasNamed || file.kind === "manifest") return;

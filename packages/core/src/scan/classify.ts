@@ -8,7 +8,7 @@ import {
   recognise,
 } from "../format/layout.ts";
 import { forEachPaced } from "../pacing.ts";
-import type { Ledger } from "../records/ledger.ts";
+import { evidenceIn, type Ledger } from "../records/ledger.ts";
 import type { StoreEntry } from "../store/store.ts";
 import { byKey } from "./catalog.ts";
 import type { Clones } from "./clone-search.ts";
@@ -34,6 +34,7 @@ export async function classify(
 ): Promise<Pick<Inventory, "files" | "emptyDirectories" | "bytes">> {
   const needs = history.versions.map(needOf);
   const mostNeeding = highestIn(needs);
+  const evidence = evidenceIn(ledger, history.versions);
   const nameOf = byKey(history.catalog);
   const branches = history.versions
     .filter(({ role }) => role === "latest")
@@ -80,7 +81,7 @@ export async function classify(
 
     const need = Math.max(needs[mostNeeding(file.namedBy) ?? -1] ?? -1, clonedBy ? 1 : -1);
     const recorded = (): boolean =>
-      isDirectory ? ledger.sizes.has(`${found.unit}/`) : ledger.sizes.get(path) === sizeBytes;
+      isDirectory ? evidence.has(`${found.unit}/`) : evidence.get(path) === sizeBytes;
     const state: FileState = STATES_BY_NEED[need] ?? (recorded() ? "stranded" : "unverified");
     file.state = state;
     if (state === "unverified" && (file.unit !== undefined || file.kind === "data"))

@@ -1,14 +1,14 @@
 import { resolve } from "node:path";
 import { parseDuration, type Duration } from "../duration.ts";
-import { StoreError, UsageError, type Refusal } from "../errors.ts";
+import { UsageError, type Refusal } from "../errors.ts";
 import type { Finding } from "../findings/finding.ts";
 import { parentOf } from "../format/layout.ts";
-import { schemeOf, storeFor } from "../store/store-for.ts";
-import type { Store } from "../store/store.ts";
-import { tableAt, type Table } from "../table.ts";
+import { KNOWN_CLONES_PATH, readKnownClones, type KnownClones } from "../records/known-clones.ts";
+import { schemeOf } from "../store/store-for.ts";
+import type { Table } from "../table.ts";
 import { mayBorrowFrom } from "./borrower.ts";
 import { Area, type Candidates } from "./clone-area.ts";
-import { findTables } from "./find-tables.ts";
+import { listAlso, listKnown, listSiblings } from "./clone-places.ts";
 
 /** What calls on neighbouring tables share, so that each does not read all the others again. */
 export interface CloneSearch {
@@ -37,6 +37,7 @@ export interface CloneScope {
   /** Directories whose children are looked at: above the table itself, and above a link to it. */
   parents: string[];
   also: string[];
+  known: KnownClones;
 }
 
 export async function cloneScope(
@@ -53,7 +54,12 @@ export async function cloneScope(
   const also = (options.also ?? []).map((uri) => (isPlainPath(uri) ? resolve(uri) : uri));
   // A table at the top of a bucket has nothing above it.
   const real = [...parents].filter((parent) => !parent.endsWith(":/"));
-  return { search: options.clones ?? cloneSearch(), parents: real, also: [...new Set(also)] };
+  return {
+    search: options.clones ?? cloneSearch(),
+    parents: real,
+    also: [...new Set(also)],
+    known: await readKnownClones(table),
+  };
 }
 
 /** `fresh` accepts only a search that begins after this call. */
@@ -67,6 +73,8 @@ export async function findClones(table: Table, scope: CloneScope, fresh: boolean
   );
   if (scope.also.length > 0)
     areas.push(search.area(scope.also.join("\0"), () => listAlso(table, scope.also)));
+  const { roots: known, understood } = scope.known;
+  if (known.length > 0) areas.push(search.area(`known ${known.join("\0")}`, () => listKnown(table, known)));
   const sweeps = await untilAborted(
     Promise.all(areas.map((area) => area.sweep(table.root, sinceMs))),
     table.signal,
@@ -74,10 +82,18 @@ export async function findClones(table: Table, scope: CloneScope, fresh: boolean
 
   const findings: Finding[] = [];
   const refusals: Refusal[] = [];
+  const forget = `If no clone outside this table's folder is left, delete ${KNOWN_CLONES_PATH}.`;
+  if (!understood) {
+    const message = `The record of this table's clones is damaged, unreadable or from a newer lancegc. ${forget}`;
+    refusals.push({ code: "unreadable-clone", message });
+  }
   const unreadable = new Map(sweeps.flatMap((sweep) => sweep.unreadable).map((each) => [each.root, each]));
   unreadable.delete(table.root);
   for (const other of unreadable.values()) {
-    if (mayBorrowFrom(other, table.root)) {
+    if (known.includes(other.root)) {
+      const message = `${other.root} was a clone of this table, and cannot be read. ${other.problem} ${forget}`;
+      refusals.push({ code: "unreadable-clone", message });
+    } else if (mayBorrowFrom(other, table.root)) {
       const message = `${other.root} may be a clone of this table, and cannot be read. ${other.problem}`;
       refusals.push({ code: "unreadable-clone", message });
     } else {
@@ -108,39 +124,6 @@ function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Pro
     signal.addEventListener("abort", onAbort, { once: true });
     void work.then(done, fail).finally(() => signal.removeEventListener("abort", onAbort));
   });
-}
-
-async function listSiblings(store: Store, parent: string): Promise<Candidates> {
-  try {
-    const tables: Table[] = [];
-    for (const { name, type } of await store.children(parent)) {
-      if (type === "file" || name === "lost+found") continue;
-      const path = `${parent}/${name}`;
-      const root = type === "link" ? await store.resolve(path).catch(() => undefined) : path;
-      if (root !== undefined) tables.push(tableAt(store, root));
-    }
-    return { tables, closed: [] };
-  } catch (error) {
-    if (!(error instanceof StoreError) || error.code !== "permission-denied") throw error;
-    return { tables: [], closed: [{ root: parent, problem: error.message }] };
-  }
-}
-
-async function listAlso(table: Table, uris: string[]): Promise<Candidates> {
-  const candidates: Candidates = { tables: [], closed: [] };
-  for (const uri of uris) {
-    const store = schemeOf(uri) === schemeOf(table.root) ? table.store : await storeFor(uri);
-    // A mistyped location would silently protect nothing.
-    if ((await store.resolve(uri)) === undefined)
-      throw new UsageError(`Cannot look for clones in ${uri}: it does not exist.`);
-    const { tables, problems } = await findTables([uri], { store });
-    for (const found of tables) candidates.tables.push(tableAt(store, found.uri));
-    for (const { uri: root, error } of problems) {
-      if (error.code === "permission-denied") candidates.closed.push({ root, problem: error.message });
-      else if (error.code !== "no-table") throw error;
-    }
-  }
-  return candidates;
 }
 
 class SharedSearch implements CloneSearch {

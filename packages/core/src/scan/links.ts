@@ -1,16 +1,19 @@
 import type { Refusal } from "../errors.ts";
+import type { Finding } from "../findings/finding.ts";
 import type { StoreEntry } from "../store/store.ts";
 import type { Table } from "../table.ts";
 
 export interface Links {
   /** Whether a path is, or lies below, the target of a link in the same table. */
   isTarget(path: string): boolean;
+  findings: Finding[];
   refusals: Refusal[];
 }
 
 /** Listings follow no link. One that could hide a manifest, a ref or a lease therefore refuses the table. */
 export async function examineLinks({ store, root }: Table, entries: readonly StoreEntry[]): Promise<Links> {
   const targets: string[] = [];
+  const findings: Finding[] = [];
   const refusals: Refusal[] = [];
   for (const { path, type } of entries) {
     if (type !== "link") continue;
@@ -18,9 +21,16 @@ export async function examineLinks({ store, root }: Table, entries: readonly Sto
       const message = `${path} is a symbolic link or a special file, where versions, refs or leases are kept.`;
       refusals.push({ code: "symbolic-link", message });
     }
+    if (/^(?:data|_indices|_deletions|_transactions)$/.test(path)) {
+      findings.push({
+        code: "linked-directory",
+        message: `${path} is a symbolic link. The files behind it are not counted, and the dead ones are never freed.`,
+        advice: "Link the whole table instead, or mount the directory in place.",
+      });
+    }
     // A manifest may name the link, and then its target is needed under a name that no manifest has.
     const target = await store.resolve(`${root}/${path}`).catch(() => undefined);
     if (target?.startsWith(`${root}/`)) targets.push(`${target.slice(root.length + 1)}/`);
   }
-  return { isTarget: (path) => targets.some((target) => `${path}/`.startsWith(target)), refusals };
+  return { isTarget: (path) => targets.some((target) => `${path}/`.startsWith(target)), findings, refusals };
 }

@@ -5,7 +5,7 @@ import { forEachPaced } from "../pacing.ts";
 import type { StoreEntry } from "../store/store.ts";
 import type { Table } from "../table.ts";
 import { locateBase } from "./bases.ts";
-import type { History } from "./history.ts";
+import { readHistory, type History } from "./history.ts";
 import type { TableVersion } from "./inventory.ts";
 import type { Name } from "./name-tracker.ts";
 import { overlaps, type Ranges } from "./ranges.ts";
@@ -24,6 +24,15 @@ interface Need {
   sizeBytes: number | "directory";
 }
 
+export interface Search {
+  wanted: (version: TableVersion) => boolean;
+  /**
+   * A branch names its parent's files through a base, which in a moved table leads nowhere. The files
+   * are then still in the table, and are missing only to someone who follows the base, as Lance does.
+   */
+  followBases?: boolean;
+}
+
 /**
  * The data, deletion and index files that the `wanted` versions name and that are absent or have another
  * size than recorded. `listed` only saves requests: nothing is called missing without a fresh look.
@@ -32,7 +41,7 @@ export async function findMissing(
   table: Table,
   { versions, catalog }: History,
   listed: readonly StoreEntry[],
-  wanted: (version: TableVersion) => boolean,
+  { wanted, followBases }: Search,
 ): Promise<MissingFile[]> {
   const sizes = new Map<string, number | "directory">();
   await forEachPaced(listed, ({ path, type, sizeBytes }) => {
@@ -53,8 +62,9 @@ export async function findMissing(
     for (const { prefix, first, last } of spans) {
       if (!overlaps(name.ranges, first, last)) continue;
       for (const need of needsOf(name)) {
-        // A branch names its parent's files through a base, which in a moved table leads nowhere.
-        const found = name.base ? prefixes.some((each) => isListed(each, need)) : isListed(prefix, need);
+        const found = name.base
+          ? !followBases && prefixes.some((each) => isListed(each, need))
+          : isListed(prefix, need);
         if (!found) suspects.push({ name, prefix, need });
       }
     }
@@ -123,14 +133,13 @@ export async function findLastingMissing(
   table: Table,
   history: History,
   listed: readonly StoreEntry[],
-  wanted: (version: TableVersion) => boolean,
-  reread: (history: History) => Promise<History>,
+  search: Search,
 ): Promise<{ history: History; missing: MissingFile[] }> {
-  let missing = await findMissing(table, history, listed, wanted);
+  let missing = await findMissing(table, history, listed, search);
   for (let looks = 0; missing.length > 0 && looks < 5; looks++) {
     const before = new Set(missing.map(({ path }) => path));
-    history = await reread(history);
-    missing = await findMissing(table, history, listed, wanted);
+    history = await readHistory(table, history.catalog);
+    missing = await findMissing(table, history, listed, search);
     const lasting = missing.filter(({ path }) => before.has(path));
     if (lasting.length > 0) return { history, missing: lasting };
   }

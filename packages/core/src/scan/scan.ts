@@ -78,11 +78,15 @@ export async function takeSnapshot(
     table,
     await readHistory(table, known, manifestsAmong(entries).latest),
     entries,
-    ({ role }) => role === "latest",
-    ({ catalog }) => readHistory(table, catalog),
+    { wanted: ({ role }) => role === "latest" },
   );
 
-  const findings = [...history.findings, ...clones.findings, ledgerFinding(ledger) ?? []].flat();
+  const findings = [
+    ...history.findings,
+    ...clones.findings,
+    ...links.findings,
+    ledgerFinding(ledger) ?? [],
+  ].flat();
   const refusals = [...links.refusals, ...history.refusals, ...clones.refusals];
   if (missing.length > 0) {
     const refusal = missingFiles(missing);

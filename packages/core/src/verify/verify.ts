@@ -25,13 +25,10 @@ export async function verify(uri: string, options: RunOptions = {}): Promise<Ver
   table.progress("listing");
   const entries = await store.list(root, { signal });
   const isListed = ({ role }: TableVersion): boolean => role !== "retired";
-  const { history, missing } = await findLastingMissing(
-    table,
-    await readHistory(table, undefined),
-    entries,
-    isListed,
-    ({ catalog }) => readHistory(table, catalog),
-  );
+  const { history, missing } = await findLastingMissing(table, await readHistory(table, undefined), entries, {
+    wanted: isListed,
+    followBases: true,
+  });
   const damaged = missing.reduce((ranges, { namedBy }) => union(ranges, namedBy), NO_RANGES);
   const versions = history.versions.flatMap((each, position) => {
     const whole =

@@ -11,7 +11,7 @@ export const guards = [
   ...inCore("apply/run-pass", [
     ["the first scan's refusals stop a pass", "checkCollectable(pass, first.history, first.inventory.refusals);",
       "", "races-plans", "is refused"],
-    ["the ledger is written before manifests go", "first.inventory.files.concat(first.inventory.emptyDirectories)",
+    ["the ledger is written before manifests go", "files.concat(emptyDirectories)",
       "[]", "faults", "from the ledger"],
     ["an idle pass puts pinned manifests back", "await putBack(pass, first.history, isPinnedWhileRetired)",
       "false", "races-pins", "nothing to delete"],

@@ -12,8 +12,8 @@ export const guards: Guard[] = [
     ],
     [
       "the ledger's sizes must match",
-      "ledger.sizes.get(path) === sizeBytes",
-      "ledger.sizes.has(path)",
+      "evidence.get(path) === sizeBytes",
+      "evidence.has(path)",
       "stored-formats",
       "size has changed",
     ],
@@ -32,6 +32,47 @@ export const guards: Guard[] = [
       "catalog.names.get(key)",
       "sample-tables",
       "reads as before",
+    ],
+  ]),
+  ...inCore("records/ledger", [
+    [
+      "a ledger ahead of the table is no evidence",
+      "(sizes.get(key) ?? 0) > latest",
+      "false",
+      "stored-formats",
+      "ahead of the manifests",
+    ],
+  ]),
+  ...inCore("scan/clone-search", [
+    [
+      "a clone once seen is looked for again",
+      "known.length > 0",
+      "false",
+      "beyond-native",
+      "one pass has seen",
+    ],
+    [
+      "a known clone out of reach refuses",
+      "known.includes(other.root)",
+      "false",
+      "beyond-native",
+      "one pass has seen",
+    ],
+    [
+      "a damaged record of clones refuses",
+      "if (!understood)",
+      "if (false)",
+      "stored-formats",
+      "record of clones",
+    ],
+  ]),
+  ...inCore("apply/confirm", [
+    [
+      "a held lease outranks a short age",
+      "&& mayBeInFlight &&",
+      "&& false &&",
+      "beyond-native",
+      "outlasts the wait",
     ],
   ]),
   ...inCore("scan/refs", [

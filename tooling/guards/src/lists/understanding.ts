@@ -100,6 +100,8 @@ export const guards: Guard[] = [
       "refusals",
       "unreadable clone",
     ],
+  ]),
+  ...inCore("scan/clone-places", [
     [
       "a place for clones must exist",
       "(await store.resolve(uri)) === undefined",

@@ -1,0 +1,58 @@
+import { StoreError, UsageError } from "../errors.ts";
+import { parentOf } from "../format/layout.ts";
+import { schemeOf, storeFor } from "../store/store-for.ts";
+import type { Store } from "../store/store.ts";
+import { tableAt, type Table } from "../table.ts";
+import type { Candidates } from "./clone-area.ts";
+import { findTables } from "./find-tables.ts";
+
+const storeOf = async (table: Table, uri: string): Promise<Store> =>
+  schemeOf(uri) === schemeOf(table.root) ? table.store : storeFor(uri);
+
+export async function listSiblings(store: Store, parent: string): Promise<Candidates> {
+  try {
+    const tables: Table[] = [];
+    for (const { name, type } of await store.children(parent)) {
+      if (type === "file" || name === "lost+found") continue;
+      const path = `${parent}/${name}`;
+      const root = type === "link" ? await store.resolve(path).catch(() => undefined) : path;
+      if (root !== undefined) tables.push(tableAt(store, root));
+    }
+    return { tables, closed: [] };
+  } catch (error) {
+    if (!(error instanceof StoreError) || error.code !== "permission-denied") throw error;
+    return { tables: [], closed: [{ root: parent, problem: error.message }] };
+  }
+}
+
+export async function listAlso(table: Table, uris: string[]): Promise<Candidates> {
+  const candidates: Candidates = { tables: [], closed: [] };
+  for (const uri of uris) {
+    const store = await storeOf(table, uri);
+    // A mistyped location would silently protect nothing.
+    if ((await store.resolve(uri)) === undefined) {
+      throw new UsageError(`Cannot look for clones in ${uri}: it does not exist.`);
+    }
+    const { tables, problems } = await findTables([uri], { store });
+    for (const found of tables) candidates.tables.push(tableAt(store, found.uri));
+    for (const { uri: root, error } of problems) {
+      if (error.code !== "permission-denied" && error.code !== "no-table") throw error;
+      // A folder with no table may be a mount point with nothing mounted.
+      candidates.closed.push({ root, problem: error.message });
+    }
+  }
+  return candidates;
+}
+
+/** A clone that is gone from its folder was dropped. One whose folder is gone may only be unmounted. */
+export async function listKnown(table: Table, roots: string[]): Promise<Candidates> {
+  const candidates: Candidates = { tables: [], closed: [] };
+  for (const root of roots) {
+    const store = await storeOf(table, root);
+    const folder = parentOf(root);
+    if (schemeOf(root) === "file" && (await store.resolve(`${folder}/`)) === undefined) {
+      candidates.closed.push({ root, problem: `${folder} does not exist.` });
+    } else candidates.tables.push(tableAt(store, root));
+  }
+  return candidates;
+}
