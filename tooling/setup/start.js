@@ -1,16 +1,15 @@
 // `npm start`: installs and builds where needed, then runs the command line in the caller's directory.
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
+import "./install.js";
 
-const root = fileURLToPath(new URL("../..", import.meta.url));
-const { status } = spawnSync("npm", ["run", "--silent", "build"], {
-  cwd: root,
-  // Standard output belongs to the command, which may print JSON.
-  stdio: ["ignore", 2, 2],
+const { status, error, stdout, stderr } = spawnSync("npm", ["run", "--silent", "build"], {
+  cwd: fileURLToPath(new URL("../..", import.meta.url)),
+  encoding: "utf8",
   shell: process.platform === "win32",
 });
 if (status !== 0) {
-  console.error("Building lancegc failed: see the messages above.");
+  console.error(`${error?.message ?? stdout + stderr}\nBuilding lancegc failed.`);
   process.exit(1);
 }
 

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { commands } from "./commands/registry.ts";
+import { checkStrayLocations } from "./flags/stray-locations.ts";
 import { createCli, type Cli } from "./frame/cli.ts";
 import { describeError, EXIT } from "./frame/exit-status.ts";
 import { safe, safeLines } from "./terminal/safe-text.ts";
@@ -28,6 +29,7 @@ async function run(cli: Cli, args: string[]): Promise<void> {
     .configureOutput({ outputError: (text, write) => write(safeLines(text.replace(/^error:/, "lancegc:"))) })
     .exitOverride()
     .hook("preAction", async (_, command) => {
+      checkStrayLocations(command, args);
       if (command.name() !== "serve" && command.opts().serve !== true) return;
       const { ensureSqlite } = await import("./frame/newer-node.ts");
       await ensureSqlite(cli, args);

@@ -119,8 +119,17 @@ it("a denied permission fails that table with status 1, and the others go on", a
   // Root may do anything, so the process gives that up first.
   const unprivileged =
     "data:text/javascript,if(process.getuid()===0){process.setgid(65534);process.setuid(65534)}";
-  const args = ["--import", unprivileged, bin, "collect", database, ...EVERYTHING, ...AT_ONCE, "--json"];
-  const { status, stdout } = await startProgram(process.execPath, args, { cwd: database }).finished;
+  const run = (...args) =>
+    startProgram(
+      process.execPath,
+      ["--import", unprivileged, bin, "collect", ...args, ...EVERYTHING, ...AT_ONCE],
+      { cwd: database },
+    ).finished;
+  chmodSync(join(readOnly, "_versions"), 0o555);
+  const stuck = await run(readOnly);
+  chmodSync(join(readOnly, "_versions"), 0o777);
+  expect(stuck).toMatchObject({ status: 1, stdout: expect.stringContaining("could not be expired") });
+  const { status, stdout } = await run(database, "--json");
   for (const copy of [closed, readOnly]) chmodSync(join(copy, "data"), 0o755);
 
   expect(JSON.parse(stdout).tables).toMatchObject([
@@ -234,6 +243,21 @@ describe.skipIf(!python)("on a terminal", () => {
     child.stdin.write(keys);
     expect((await finished).status).toBe(status);
     expect(filesOnDisk(uri, { own: true })).toEqual(before);
+  });
+
+  it("a neighbour that could not be checked for clones is named by plan, and before the question", async () => {
+    const { uri, database } = await tableWithHistory();
+    truncateSync(manifestPath((await tableWithHistory("broken", database)).uri, 4), 200);
+    const file = join(scratchDirectory(), "plan.json");
+    const warning = /Warning for t: .*broken\.lance could not be fully checked/;
+    expect(await json(["plan", uri, "--retain", "0s", "--out", file])).toMatchObject({
+      stderr: expect.stringMatching(warning),
+      table: { warnings: [{ code: "unreadable-neighbour" }] },
+    });
+    expect((await asked(uri)).output.stdout).toMatch(warning);
+    const { output } = onTerminal(["collect", "--plan", file]);
+    await expect.poll(() => output.stdout, PATIENT).toContain("[y/N]");
+    expect(output.stdout).toMatch(warning);
   });
 
   it("nothing to delete asks nothing", async () => {

@@ -65,7 +65,7 @@ describe("options", () => {
   });
 
   it("bad usage exits 2 with its cause, and deletes nothing", async () => {
-    const { uri } = await tableWithHistory();
+    const { uri, database } = await tableWithHistory();
     const before = filesOnDisk(uri, { own: true });
     const cases: [string[], RegExp][] = [
       [["--retain", "7"], /--retain.*no unit.*ms, s, min, h, d or w/],
@@ -80,6 +80,10 @@ describe("options", () => {
       [["--policy", "lance", "--policy", "default"], /one policy/],
       [["--also", `${uri}-absent`], /Cannot look for clones/],
       [["--plan", "plan.json"], /--retain cannot change a saved plan/],
+      [["--also", database, uri], /--also takes one location/],
+      [[`--also=${database}`, uri], /--also takes one location/],
+      [["--single-writer", "false"], /--single-writer takes no value/],
+      [["-y", "No"], /-y takes no value/],
       [["--single-writter"], /Did you mean --single-writer/],
     ];
     for (const [flags, message] of cases) {
@@ -92,6 +96,16 @@ describe("options", () => {
       stderr: expect.stringContaining("--yes"),
     });
     expect(filesOnDisk(uri, { own: true })).toEqual(before);
+  });
+
+  it("a location may follow a flag where it cannot be mistaken", async () => {
+    const { uri, database } = await tableWithHistory();
+    for (const args of [
+      ["--also", database, uri],
+      ["--keep-last", "1", "--single-writer", uri],
+    ]) {
+      expect(await json(["plan", ...args])).toMatchObject({ status: 0, tables: [{ uri }] });
+    }
   });
 
   it("a preset changes only where a flag says so", async () => {

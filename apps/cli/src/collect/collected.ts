@@ -1,10 +1,9 @@
 import type { Report } from "@lancegc/core";
 import type { Cli } from "../frame/cli.ts";
-import { conclude, type Entry, type Outcome } from "../tables/entry.ts";
+import { conclude, noteWarnings, type Entry, type Outcome } from "../tables/entry.ts";
 import { labeller } from "../tables/labels.ts";
 import { columns } from "../terminal/layout.ts";
 import { countOf, formatBytes, formatNumber, sumOf } from "../terminal/quantities.ts";
-import { safe } from "../terminal/safe-text.ts";
 
 export type Collected = Omit<Report, "uri" | "name">;
 
@@ -29,9 +28,7 @@ export function concludeCollection(cli: Cli, entries: Entry<Collected>[], json: 
   // A pass that threw has no report, and may have deleted files before it did.
   const reported = entries.filter(({ status, code }) => status === "ok" || code === "delete-failed");
   const label = labeller(reported);
-  for (const entry of reported) {
-    for (const { message } of entry.warnings) cli.note(`lancegc: ${label(entry)}: ${safe(message)}`);
-  }
+  noteWarnings(cli, reported);
   conclude(cli, entries, json, () => printCollected(cli, reported, label));
   if (entries.some(({ code }) => code === "declined")) cli.note("Nothing was deleted.");
   if (entries.some(({ code }) => code === "interrupted")) {
@@ -75,7 +72,11 @@ function printCollected(cli: Cli, entries: Entry<Collected>[], label: (entry: En
   const withheldCount = total(({ withheld }) => withheld.fileCount);
   if (withheldCount > 0) {
     const amount = `${countOf(withheldCount, "planned file")} (${formatBytes(total(({ withheld }) => withheld.bytes))})`;
-    cli.print(`Kept ${amount}, because the table had changed or a condition did not hold.`);
+    const why =
+      total(({ failedDeleteCount }) => failedDeleteCount) > 0
+        ? "their versions could not be expired, or the table had changed"
+        : "the table had changed or a condition did not hold";
+    cli.print(`Kept ${amount}, because ${why}.`);
   }
   const restoredCount = total(({ restoredVersionCount }) => restoredVersionCount);
   if (restoredCount > 0) cli.print(`Put back ${countOf(restoredCount, "version")}, pinned during the pass.`);

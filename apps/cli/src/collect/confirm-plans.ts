@@ -1,15 +1,14 @@
 import { createInterface } from "node:readline";
-import type { Plan } from "@lancegc/core";
 import picocolors from "picocolors";
 import type { Cli } from "../frame/cli.ts";
-import { summaryOf } from "../plans/plan-summary.ts";
+import { summaryOf, type WarnedPlan } from "../plans/plan-summary.ts";
 import { planLines, totalOf } from "../plans/print-plans.ts";
-import { noteProblems, type Entry } from "../tables/entry.ts";
+import { noteProblems, noteWarnings, type Entry } from "../tables/entry.ts";
 
 /** Shows the plans and asks. Plans that delete nothing need no answer, and still update the ledger. */
 export async function confirmPlans(
   cli: Cli,
-  plans: Plan[],
+  plans: WarnedPlan[],
   unplanned: Entry[],
   json = false,
 ): Promise<boolean> {
@@ -30,6 +29,7 @@ export async function confirmPlans(
   if (!deletes) return true;
 
   noteProblems(cli, unplanned);
+  noteWarnings(cli, entries);
   process.stderr.write(`Delete ${totalOf(entries)}? This cannot be undone. [y/N] `);
   // The terminal keeps its own line editing, so Ctrl-C stays a signal.
   const lines = createInterface({ input: process.stdin, terminal: false, signal: cli.signal });

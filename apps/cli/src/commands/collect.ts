@@ -16,6 +16,7 @@ import { alsoOption, jsonOption, URIS, type TableFlags } from "../flags/table-fl
 import { duration, positiveNumber } from "../flags/values.ts";
 import type { Cli } from "../frame/cli.ts";
 import { readPlanFile } from "../plans/plan-file.ts";
+import { withWarnings } from "../plans/plan-summary.ts";
 import type { Entry } from "../tables/entry.ts";
 import { locateTables, type Located } from "../tables/locate.ts";
 import { runTables } from "../tables/run-tables.ts";
@@ -95,7 +96,8 @@ async function collectByPolicy(cli: Cli, uris: string[], flags: CollectFlags): P
     also: flags.also,
     blank: NOTHING_COLLECTED,
     async work({ uri, location }, options) {
-      plans.set(uri, plan(await scan(location, options), { rules }));
+      const inventory = await scan(location, options);
+      plans.set(uri, withWarnings(plan(inventory, { rules }), inventory));
       return NOTHING_COLLECTED;
     },
   });

@@ -8,9 +8,9 @@ import { repeated } from "../flags/values.ts";
 import type { Cli } from "../frame/cli.ts";
 import { EXIT, worstStatus } from "../frame/exit-status.ts";
 import { createPlanFile, type PlanFileWriter } from "../plans/plan-file.ts";
-import { NOTHING_PLANNED, summaryOf, type ShownPlan } from "../plans/plan-summary.ts";
+import { NOTHING_PLANNED, summaryOf, withWarnings, type ShownPlan } from "../plans/plan-summary.ts";
 import { planLines, totalOf } from "../plans/print-plans.ts";
-import { conclude } from "../tables/entry.ts";
+import { conclude, noteWarnings } from "../tables/entry.ts";
 import { locateTables } from "../tables/locate.ts";
 import { runTables } from "../tables/run-tables.ts";
 import { safe } from "../terminal/safe-text.ts";
@@ -64,7 +64,7 @@ async function planTables(
     blank: NOTHING_PLANNED,
     async work({ location }, options) {
       const inventory = await scan(location, options);
-      const planned = plan(inventory, policy);
+      const planned = withWarnings(plan(inventory, policy), inventory);
       await out?.add(planned);
       const shown: ShownPlan = summaryOf(planned);
       if (!flags.json) shown.remedies = remediesFor(inventory, policy, shown);
@@ -87,6 +87,7 @@ async function planTables(
       : "There is nothing to delete now.";
     cli.print([...planLines(cli.colors, entries), "", last].join("\n"));
   });
+  noteWarnings(cli, planned);
   if (out && !saves) cli.note(safe(`lancegc: ${flags.out} was not written.`));
   for (const { typed } of planned.length > 0 && !cli.signal.aborted
     ? wanted.filter(({ found }) => !found)

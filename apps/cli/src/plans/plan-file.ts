@@ -3,6 +3,7 @@ import * as fs from "node:fs/promises";
 import { homedir } from "node:os";
 import { LancegcError, UsageError, type Plan } from "@lancegc/core";
 import pLimit from "p-limit";
+import type { WarnedPlan } from "./plan-summary.ts";
 
 const PLAN_FILE_FORMAT = 1;
 const ENTRIES_PER_WRITE = 2000;
@@ -106,9 +107,10 @@ export async function readPlanFile(typed: string): Promise<Map<string, Plan>> {
   const plans = new Map<string, Plan>();
   const isListOf = <T>(list: T[] | undefined, test: (item: T) => boolean): boolean =>
     Array.isArray(list) && list.every((item) => item !== null && test(item));
-  for (const plan of tables as (Partial<Plan> | null)[]) {
+  for (const plan of tables as (Partial<WarnedPlan> | null)[]) {
     const whole =
       typeof plan?.uri === "string" &&
+      isListOf(plan.warnings ?? [], ({ message }) => typeof message === "string") &&
       isListOf(plan.versions, ({ verdict }) => typeof verdict === "string") &&
       isListOf(plan.emptyDirectories, ({ verdict }) => typeof verdict === "string") &&
       isListOf(plan.files, ({ sizeBytes }) => typeof sizeBytes === "number") &&

@@ -1,4 +1,4 @@
-import type { Amount, Plan, PlannedFile } from "@lancegc/core";
+import type { Amount, Inventory, Plan, PlannedFile, Report } from "@lancegc/core";
 import { outlookOf, type Outlook } from "../explain/outlook.ts";
 import type { Remedy } from "../explain/remedies.ts";
 import { sumOf } from "../terminal/quantities.ts";
@@ -9,6 +9,7 @@ export interface PlanSummary extends Outlook {
   expiredVersionCount: number;
   reclaimable: Amount;
   rules: Plan["rules"];
+  warnings: Report["warnings"];
   /** With `--files` or `--file`. */
   files?: PlannedFile[];
 }
@@ -25,11 +26,22 @@ export const NOTHING_PLANNED: PlanSummary = {
   later: [],
   held: [],
   rules: [],
+  warnings: [],
 };
 
+const CLONE_DOUBTS = ["unreadable-neighbour", "no-tables-in-also", "linked-directory"];
+
+export type WarnedPlan = Plan & { warnings?: Report["warnings"] };
+
+/** Adds the findings that whoever approves the plan must see: a clone may have been overlooked. */
+export function withWarnings(plan: Plan, { findings }: Inventory): WarnedPlan {
+  const doubts = findings.filter(({ code }) => CLONE_DOUBTS.includes(code));
+  return { ...plan, warnings: doubts.map(({ code, message }) => ({ code, message })) };
+}
+
 /** Counts the verdicts instead of trusting the totals, as a saved plan may have been edited. */
-export function summaryOf(plan: Plan): PlanSummary {
-  const { plannedAtMs, versions, files, rules } = plan;
+export function summaryOf(plan: WarnedPlan): PlanSummary {
+  const { plannedAtMs, versions, files, rules, warnings = [] } = plan;
   const going = files.filter(({ verdict }) => verdict === "delete");
   return {
     plannedAtMs,
@@ -38,5 +50,6 @@ export function summaryOf(plan: Plan): PlanSummary {
     reclaimable: { fileCount: going.length, bytes: sumOf(going, ({ sizeBytes }) => sizeBytes) },
     ...outlookOf(plan),
     rules,
+    warnings,
   };
 }

@@ -2,6 +2,7 @@ import type { Cli } from "../frame/cli.ts";
 import { EXIT, worstStatus } from "../frame/exit-status.ts";
 import { countOf } from "../terminal/quantities.ts";
 import { safe } from "../terminal/safe-text.ts";
+import { labeller } from "./labels.ts";
 
 export interface Outcome {
   status: "ok" | "refused" | "failed";
@@ -27,6 +28,22 @@ export function conclude(cli: Cli, entries: Entry[], json: boolean | undefined, 
   const stopped = entries.filter(({ code }) => code === "interrupted").length;
   if (stopped > 0) cli.note(`lancegc: Stopped with ${countOf(stopped, "table")} not done.`);
   cli.exitStatus = stopped > 0 ? cli.interruptedStatus() : worstStatus(entries.map(exitStatusOf));
+}
+
+/** Each once: a closed folder makes all of its neighbours say the same. */
+export function noteWarnings(cli: Cli, entries: Entry<{ warnings: { message: string }[] }>[]): void {
+  const label = labeller(entries);
+  const tablesByMessage = new Map<string, string[]>();
+  for (const entry of entries) {
+    for (const { message } of entry.warnings) {
+      if (!tablesByMessage.has(message)) tablesByMessage.set(message, []);
+      tablesByMessage.get(message)!.push(label(entry));
+    }
+  }
+  for (const [message, [first, ...others]] of tablesByMessage) {
+    const more = others.length > 0 ? ` and ${countOf(others.length, "more table")}` : "";
+    cli.note(`lancegc: Warning for ${first}${more}: ${safe(message)}`);
+  }
 }
 
 export function noteProblems(cli: Cli, entries: Entry[]): void {

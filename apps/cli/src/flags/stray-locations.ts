@@ -1,0 +1,29 @@
+import { UsageError } from "@lancegc/core";
+import type { Command } from "commander";
+
+const TRUTH_VALUE = /^(?:true|false|yes|no|on|off|0|1)$/i;
+
+/** Catches words that were meant for the flag before them, and would be taken for places to collect. */
+export function checkStrayLocations(command: Command, args: readonly string[]): void {
+  const isLocation = (word: string | undefined): word is string =>
+    word !== undefined && !word.startsWith("-");
+  for (let index = 0; index < args.length && args[index] !== "--"; index++) {
+    const [flag, value] = args[index]!.split("=");
+    const option = command.options.find(({ long, short }) => flag === long || flag === short);
+    if (!option) continue;
+    if (option.required && value === undefined) index++;
+    const next = args[index + 1];
+    if (!isLocation(next)) continue;
+    // A glob after --also would have the very tables that it should protect collected.
+    if (flag === "--also" && command.args.length > 1) {
+      throw new UsageError(
+        `--also takes one location, so ${next} would be one to ${command.name()}. Repeat --also for each, give it their folder, or put the other locations first.`,
+      );
+    }
+    if (!option.required && TRUTH_VALUE.test(next)) {
+      throw new UsageError(
+        `${flag} takes no value: it takes effect whenever it is given. If "${next}" is a folder, write ./${next}.`,
+      );
+    }
+  }
+}
