@@ -8,9 +8,15 @@ import { messageOf } from "../api-error.ts";
 const CONFIG_FORMAT = 1;
 const MAX_FILE_BYTES = 1_000_000;
 
+function shown(value: unknown): string {
+  if (value === null) return "an empty value";
+  if (typeof value === "object") return Array.isArray(value) ? "a list" : "a mapping";
+  return typeof value === "string" ? `the text ${JSON.stringify(value)}` : JSON.stringify(value);
+}
+
 const takes = (what: string) => ({
   error: ({ input }: { input?: unknown }) =>
-    input === undefined ? `is missing. It takes ${what}.` : `takes ${what}.`,
+    input === undefined ? `is missing. It takes ${what}.` : `takes ${what}, not ${shown(input)}.`,
 });
 const text = (what: string) => z.string(takes(what)).trim().min(1, takes(what));
 /** One may stand for a list of one. */

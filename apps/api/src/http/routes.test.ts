@@ -1,6 +1,7 @@
 import { cpSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { scan } from "@lancegc/core";
 import { bytesOnDisk, filesOnDisk, lance13, openTable } from "@lancegc/testing";
 import { makeHistoryTable, makeUnverifiedTable } from "@lancegc/workloads";
@@ -29,6 +30,8 @@ describe("a server that watches real tables", () => {
     );
     await (await (await openTable(docsUri)).tags()).create("first", 1);
     filesBefore = filesOnDisk(lake, { own: true });
+    // History has one point a second, and the tables need a past.
+    await sleep(1000);
 
     const policy = { name: "hour", rules: [{ rule: "retainFor", window: "1h" }] };
     const tables = [{ match: "busy", policy: EXPIRE_ALL }];

@@ -146,7 +146,7 @@ describeOnMinio("the server on S3", (minio) => {
       tables,
     });
 
-    const neighbour = await server.table("t", ({ reason }) => reason);
+    const neighbour = await server.table("t", ({ reason, reclaimedBytes }) => reason || reclaimedBytes);
     expect(neighbour.reason).toMatch(/hung\.lance.* has not answered/);
     expect(neighbour.bytes.history).toBeGreaterThan(0);
     expect(neighbour.findings).toMatchObject([{ code: "unreadable-neighbour" }]);

@@ -32,7 +32,7 @@ test("history survives a restart and a kill -9, and the pass that was cut off is
 
   const first = await serve(args);
   const { id, sampledAtMs, bytes } = await first.table();
-  await first.table((table) => table.sampledAtMs > sampledAtMs);
+  await first.table((table) => table.sampledAtMs > sampledAtMs + 1000);
   const pointsOf = async (server) => (await server.get(`tables/${id}/history?points=2000`)).points;
   // A start thins the samples to one a second, and keeps the largest.
   const expectKept = (later, earlier) => {
