@@ -61,7 +61,7 @@ function shapesIn(scratch: string): [string, string[]][] {
     plan: policies.map((policy) => [...tables, ...policy, "--files"]),
     verify: [[...tables, "--deep"]],
     "lease list": [tables],
-    compare: [[...tables, ...both, "--files", "--replay", "--every", "1d"]],
+    compare: [[...tables, ...both, "--files", "--replay", "--since", "10min", "--every", "1min"]],
     collect: [[...tables, ...policies[1]!, "--grace", "0s", "--wait", "0s", "--yes"]],
     demo: [[]],
     experiment: [["ingest", "--rounds", "2", "--native", "0s", "--policy", "default"]],
