@@ -1,5 +1,4 @@
 import { formatDuration, parseDuration, UsageError, type Duration } from "@lancegc/core";
-import picomatch from "picomatch";
 import type { PolicyRef } from "../jobs/job-context.ts";
 import type { CareOptions } from "./options.ts";
 
@@ -58,29 +57,4 @@ export function careOf(timing: Timing, policy: PolicyRef, collects: boolean, bla
     waitMs: ms("wait", "60s", 0),
     deleteRate,
   };
-}
-
-export interface TablePlace {
-  uri: string;
-  name: string;
-  /** As it was configured, if that was a link. */
-  location: string;
-  relativePath: string;
-}
-
-/** `.lance` may be left off. A pattern also matches itself, so a name with brackets needs no escapes. */
-export function tableMatcher(patterns: readonly string[]): (table: TablePlace) => boolean {
-  const tests = patterns.map((typed) => {
-    const pattern = typed
-      .replace(/^\.\//, "")
-      .replace(/(.)\/+$/, "$1")
-      .replace(/(.)\.lance$/, "$1");
-    const isMatch = picomatch(pattern, { dot: true });
-    return ({ uri, name, location, relativePath }: TablePlace): boolean => {
-      const whole = pattern.startsWith("/") || pattern.includes("://") ? [uri, location] : [relativePath];
-      const subjects = pattern.includes("/") ? whole.map((path) => path.replace(/\.lance$/, "")) : [name];
-      return subjects.some((subject) => subject === pattern || isMatch(subject));
-    };
-  });
-  return (table) => tests.some((test) => test(table));
 }

@@ -20,7 +20,7 @@ export interface CareOptions {
 }
 
 export interface TableOptions extends CareOptions {
-  /** Globs for a table's name or, with a slash, for its path below its root or its whole URI. */
+  /** Globs for a table's name or, with a slash, for its path below its root or its whole URI. `!` excludes. */
   match: string | readonly string[];
   /** False: never delete here. True does not stand in for the server's `collect`. */
   collect?: boolean;
@@ -38,7 +38,7 @@ export interface AppOptions extends CareOptions {
   collect?: boolean;
   /** Adjusts `policy`, and not the policies under `tables`. */
   policyFlags?: PolicyFlags;
-  /** The first entry that matches a table applies to it. */
+  /** The first entry that matches a table applies. `collect: false` and `ignore` apply from any that matches. */
   tables?: readonly TableOptions[];
   /** More places to look for clones in. */
   also?: readonly string[];

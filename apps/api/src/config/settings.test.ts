@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratchDirectory } from "@lancegc/testing";
 import { expect, test } from "vitest";
-import { tableMatcher } from "./care.ts";
+import { tableMatcher } from "./table-rules.ts";
 import { settle } from "./settings.ts";
 
 const FIXTURE = readFileSync(join(import.meta.dirname, "../../fixtures/config-format-1.yaml"), "utf8");
@@ -43,7 +43,7 @@ test.each([
         care: { ...care, collectEveryMs: 300_000, policy: { spec: { name: "leased" } } },
       },
       { care: { collects: false } },
-      { care: undefined },
+      { ignores: true },
     ],
   });
 });
@@ -95,17 +95,21 @@ test.each([
 });
 
 test.each([
-  ["docs[1]", true],
-  ["doc*.lance", true],
-  ["prod/*", true],
-  ["./prod/docs[1].lance/", true],
-  ["/lake/**", true],
-  ["docs", false],
-  ["staging/*", false],
-  ["s3://lake/**", false],
-])("the glob %s matching /lake/prod/docs[1].lance is %s", (pattern, expected) => {
-  const uri = "/lake/prod/docs[1].lance";
-  expect(
-    tableMatcher([pattern])({ uri, location: uri, name: "docs[1]", relativePath: "prod/docs[1].lance" }),
-  ).toBe(expected);
+  [["docs[1]"], true],
+  [["doc*.lance"], true],
+  [["prod/*"], true],
+  [["./prod/docs[1].lance/"], true],
+  [["/lake/**"], true],
+  [["docs"], false],
+  [["staging/*"], false],
+  [["s3://lake/**"], false],
+  [["events*", "!events_keep"], false],
+  [["doc*", "!docs[1]"], false],
+  [["doc*", "!staging/*"], true],
+  [["!events*"], true],
+  [["!(doc*)"], false],
+  [[], false],
+])("the globs %j matching /lake/prod/docs[1].lance is %s", (patterns, expected) => {
+  const paths = { absolute: ["/lake/prod/docs[1].lance"], relative: ["prod/docs[1].lance"] };
+  expect(tableMatcher(patterns)(paths)).toBe(expected);
 });

@@ -1,11 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { dirname, resolve } from "node:path";
 import { parseDuration, UsageError } from "@lancegc/core";
-import { careOf, tableMatcher, type Blame, type Care, type TablePlace, type Timing } from "./care.ts";
+import { careOf, type Blame, type Care, type Timing } from "./care.ts";
 import { readConfigFile, type ConfigFile } from "./config-file.ts";
 import { absolutePath, checkedDataDir, checkedLocation } from "./locations.ts";
 import type { ServerOptions } from "./options.ts";
 import { PolicyCatalog } from "./policy-catalog.ts";
+import { tableMatcher, type TableRule } from "./table-rules.ts";
 
 const TIMING_KEYS = [
   "sampleEvery",
@@ -16,13 +17,6 @@ const TIMING_KEYS = [
   "wait",
   "deleteRate",
 ] as const;
-
-export interface TableRule {
-  patterns: readonly string[];
-  matches(table: TablePlace): boolean;
-  /** Undefined for tables that are ignored. */
-  care: Care | undefined;
-}
 
 /** The options and the config file, checked and merged. */
 export interface Settings {
@@ -96,17 +90,22 @@ export async function settle(options: ServerOptions): Promise<Settings> {
       const place = ["tables", index];
       const blame: Blame = (key, problem) => origin.errorAt([...place, key], `"${key}" ${problem}`);
       const own = entry.policy === undefined ? policy : await load(origin, place, entry.policy);
-      const ownCare = careOf(
-        { ...timing, ...timingIn(entry) },
-        own,
-        collect && entry.collect !== false,
-        blame,
-      );
+      const ownTiming = { ...timing, ...timingIn(entry) };
       const patterns = [entry.match].flat();
+      const exempts = entry.collect === false;
+      const ownCare = careOf(ownTiming, own, collect && entry.collect !== false, blame);
+      const { staleAfterMs } = careOf({ ...ownTiming, staleAfter: undefined }, own, false, blame);
       tableRules.push({
         patterns,
         matches: tableMatcher(patterns),
-        care: entry.ignore ? undefined : ownCare,
+        care: ownCare,
+        exemptCare: {
+          ...ownCare,
+          collects: false,
+          ...(ownTiming.staleAfter === undefined && { staleAfterMs }),
+        },
+        exempts,
+        ignores: entry.ignore === true,
       });
     }
   }

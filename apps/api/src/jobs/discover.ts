@@ -1,14 +1,14 @@
 import { stat, statfs } from "node:fs/promises";
 import { dirname } from "node:path";
 import { findTables } from "@lancegc/core";
+import type { TablePaths } from "../config/table-rules.ts";
 import type { JobContext } from "./job-context.ts";
 
 export interface FoundTable {
   uri: string;
   name: string;
   location: string;
-  /** Below the root, or the table's own directory name if it is the root. */
-  relativePath: string;
+  paths: TablePaths;
   diskId: number | undefined;
 }
 
@@ -33,8 +33,25 @@ export async function discover({ root }: { root: string }, context: JobContext):
     const problem = { uri: root, code: "missing-root", message: `${root} does not exist.` };
     return { tables: [], problems: [problem], disks: [] };
   }
+  // The search returns where links lead, and the config file may know a table by its link.
+  const links = new Map<string, string[]>();
+  const resolve = async (path: string): Promise<string | undefined> => {
+    const target = await store.resolve(path);
+    if (target !== undefined && target !== path) links.set(target, [...(links.get(target) ?? []), path]);
+    return target;
+  };
+  const pathsOf = (uri: string): TablePaths => {
+    const reached = [uri, ...(links.get(uri) ?? [])];
+    const below = reached.flatMap((path) =>
+      path.startsWith(`${resolved}/`) ? [path.slice(resolved.length + 1)] : [],
+    );
+    return {
+      absolute: [...new Set([...reached, ...below.map((path) => `${root}/${path}`)])],
+      relative: below,
+    };
+  };
   // No signal, so that the store gives up on one hung directory and the search goes on.
-  const { tables, problems } = await findTables([root], { store });
+  const { tables, problems } = await findTables([root], { store: { ...store, resolve } });
 
   const placeOf = (uri: string): string => (uri === resolved ? uri : dirname(uri));
   const places = new Set(tables.filter(({ uri }) => !uri.includes("://")).map(({ uri }) => placeOf(uri)));
@@ -48,9 +65,7 @@ export async function discover({ root }: { root: string }, context: JobContext):
       uri,
       name,
       location: uri === resolved ? root : uri,
-      relativePath: uri.slice(
-        uri.startsWith(`${resolved}/`) ? resolved.length + 1 : uri.lastIndexOf("/") + 1,
-      ),
+      paths: pathsOf(uri),
       diskId: disks.get(placeOf(uri))?.id,
     })),
     problems: problems.map(({ uri, error: { code, message } }) => ({ uri, code, message })),

@@ -1,5 +1,5 @@
 import { ApiError } from "../api-error.ts";
-import type { TablePlace } from "../config/care.ts";
+import { careFor } from "../config/table-rules.ts";
 import { endSamples } from "../history/samples.ts";
 import {
   newRecord,
@@ -68,7 +68,7 @@ export class Fleet {
     if (before || !this.searchedAllRoots) return;
     const all = [...this.roots.values()].flatMap(({ tables }) => tables);
     for (const { patterns } of settings.tableRules.filter(
-      (rule) => !all.some((table) => rule.matches(table)),
+      (rule) => !all.some(({ paths }) => rule.matches(paths)),
     ))
       log.warn({ match: patterns }, "an entry of `tables` matches no table");
   }
@@ -84,7 +84,10 @@ export class Fleet {
     const added: WatchedTable[] = [];
     const present = new Set<WatchedTable>();
     for (const [uri, places] of sightings) {
-      const care = this.#careOf(places);
+      const care = careFor(settings.tableRules, settings.care, {
+        absolute: places.flatMap(({ paths }) => paths.absolute),
+        relative: places.flatMap(({ paths }) => paths.relative),
+      });
       if (!care) continue;
       const { root, name, location, diskId } = places.find((place) => place.location !== uri) ?? places[0]!;
       let table = this.tables.get(tableIdOf(uri));
@@ -111,12 +114,6 @@ export class Fleet {
       added,
       [...this.tables.values()].filter((table) => !present.has(table) && isDropped(table)),
     );
-  }
-
-  #careOf(places: TablePlace[]) {
-    const { tableRules, care } = this.#services.settings;
-    const rule = tableRules.find((each) => places.some((place) => each.matches(place)));
-    return rule ? rule.care : care;
   }
 
   #record(added: WatchedTable[], removed: WatchedTable[]): void {

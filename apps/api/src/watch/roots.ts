@@ -34,24 +34,29 @@ export type ClonePlaces = (uri: string, purpose: Purpose) => string[];
 
 /**
  * The roots in which to look for a table's clones. None while all tables are siblings, as core searches those.
- * A root that does not answer may hold one: a sample goes on without it, and a collection does not.
+ * A root that is missing or does not answer may hold one: a sample goes on without it, and a collection does not.
  * Nothing in a bucket reads a local path, so an outage there never stops a disk from being freed.
  */
 export function clonePlacesIn(states: ReadonlyMap<string, RootState>): ClonePlaces {
   const roots = [...states]
-    .map(([root, { tables, unsearched }]) => ({
+    .map(([root, { tables, problems }]) => ({
       root,
-      answers: !unsearched.includes(root),
-      places: new Set([...tables.map(({ uri }) => uri.slice(0, uri.lastIndexOf("/"))), ...unsearched]),
+      // An empty root counts as not answering: it may have gained a clone since its last search.
+      answers: !problems.some(({ uri }) => uri === root),
+      places: new Set([
+        ...tables.map(({ uri }) => uri.slice(0, uri.lastIndexOf("/"))),
+        ...problems.map(({ uri }) => uri),
+      ]),
     }))
-    .filter(({ places }) => places.size > 0)
     .sort((a, b) => (a.root < b.root ? -1 : 1));
   return (uri, purpose) => {
     const relevant = roots.filter(
       ({ root, answers }) => (answers || purpose === "deleting") && (isRemote(uri) || !isRemote(root)),
     );
     const parent = uri.slice(0, uri.lastIndexOf("/"));
-    const allSiblings = relevant.every(({ places }) => places.size === 1 && places.has(parent));
+    const allSiblings = relevant.every(
+      ({ answers, places }) => answers && places.size === 1 && places.has(parent),
+    );
     return allSiblings ? [] : relevant.map(({ root }) => root);
   };
 }

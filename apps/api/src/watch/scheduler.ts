@@ -85,7 +85,7 @@ export function startScheduler(services: Services, fleet: Fleet, passes: Passes)
     loggedWriteProblem = db.writeProblem;
   }
 
-  const intervals = [settings.care, ...settings.tableRules.flatMap(({ care }) => care ?? [])].flatMap(
+  const intervals = [settings.care, ...settings.tableRules.map(({ care }) => care)].flatMap(
     ({ sampleEveryMs, collectEveryMs }) => [sampleEveryMs, collectEveryMs],
   );
   const timer = setInterval(tick, Math.min(1000, ...intervals.map((ms) => ms / 4)));

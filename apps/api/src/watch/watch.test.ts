@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   bytesOnDisk,
@@ -120,6 +120,65 @@ test("keeps the files that a clone under another root reads", async () => {
   const source = await server.table("t");
   expect(source.reclaimedBytes).toBeGreaterThan(0);
   expect(await readIds(await openTable(join(elsewhere, "clone.lance")))).toHaveLength(10);
+});
+
+test("collects nothing while a root that may hold a clone is missing, and goes on sampling", async () => {
+  const { database, table, uri } = await newTable();
+  const elsewhere = join(scratchDirectory(), "other");
+  mkdirSync(elsewhere);
+  const timing = { sampleEvery: "100ms", collectEvery: "100ms" };
+  const policy = { name: "eager", rules: [...EXPIRE_ALL.rules, { rule: "removalLedger" }] };
+  const server = await serverOn([database, elsewhere], { collect: true, policy, ...timing });
+  await server.table("t");
+  renameSync(elsewhere, `${elsewhere}-unmounted`);
+  await until(async () => (await server.get("overview")).rootProblems[0]?.code === "missing-root");
+  // No pass has seen this clone, so only the missing root can protect it.
+  await (await lance13.connect(`${elsewhere}-unmounted`)).cloneTable("clone", uri);
+  await table.add(rowsFrom(100, 1), { mode: "overwrite" });
+
+  const sinceMs = Date.now();
+  const run = await until(async () =>
+    (await server.get(`runs?fromMs=${sinceMs}`)).runs.find(({ endedAtMs }) => endedAtMs),
+  );
+  expect(run).toMatchObject({ status: "failed", error: { message: expect.stringContaining(elsewhere) } });
+  await server.table("t", ({ sampledAtMs }) => sampledAtMs > run.endedAtMs);
+  renameSync(`${elsewhere}-unmounted`, elsewhere);
+  await server.table("t", ({ lastSuccessAtMs }) => lastSuccessAtMs > run.endedAtMs);
+  expect(await readIds(await openTable(join(elsewhere, "clone.lance")))).toHaveLength(10);
+});
+
+test("an exemption holds after a broader entry, by a link's name, and by a name in a namespace", async () => {
+  const { database, uris } = await bloatedDatabase("docs", "late", "hidden", "excluded", "store7");
+  const before = filesOnDisk(uris[0]);
+  const linked = join(scratchDirectory(), "store7.lance");
+  renameSync(uris[4], linked);
+  symlinkSync(linked, join(database, "audit.lance"));
+  const db = await lance13.connect(database);
+  await db.createNamespace(["ns"]);
+  await (await db.createTable("ledger", rowsFrom(0, 10), ["ns"])).add(rowsFrom(10, 1));
+  const server = await serverOn([database], {
+    collect: true,
+    tables: [
+      { match: ["*", "!excluded"], policy: EXPIRE_ALL },
+      { match: ["late", "audit", "ledger"], collect: false },
+      { match: "hidden", ignore: true },
+    ],
+  });
+  expect((await server.table("docs")).reclaimedBytes).toBeGreaterThan(0);
+  await until(
+    async () => (await server.tables()).filter(({ lastSuccessAtMs }) => lastSuccessAtMs).length === 6,
+  );
+
+  for (const uri of [...uris.slice(1, 4), linked]) expect(filesOnDisk(uri)).toEqual(before);
+  const tables = await server.tables();
+  expect(tables.find(({ name }) => name.endsWith("$ledger")).versionCount).toBe(2);
+  expect(tables.map(({ name }) => name)).not.toContain("hidden");
+  // The first is the table in which LanceDB records namespaces.
+  expect((await server.get("runs")).runs.map(({ tableName }) => tableName).sort()).toEqual([
+    "__manifest",
+    "docs",
+    "excluded",
+  ]);
 });
 
 test("turns unhealthy while a lease stalls one table's collections, though its samples succeed", async () => {
