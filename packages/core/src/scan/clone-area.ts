@@ -33,6 +33,7 @@ export class Area {
   readonly #askers = new Set<string>();
   #known = new Map<string, Borrower>();
   #round: Round | undefined;
+  #finished: Round | undefined;
 
   constructor(list: () => Promise<Candidates>) {
     this.#list = list;
@@ -42,14 +43,19 @@ export class Area {
   sweep(asker: string, sinceMs: number): Promise<Sweep> {
     this.#askers.add(asker);
     const last = this.#round;
-    if (last && last.startedMs > sinceMs && (last.skipped ?? asker) === asker) return last.result;
+    // The finished one first: scans that queued behind the passes' sweeps could not start their graces.
+    for (const round of [this.#finished, last]) {
+      if (round && round.startedMs > sinceMs && (round.skipped ?? asker) === asker) return round.result;
+    }
 
     const run = async (): Promise<Sweep> => {
       await last?.result.catch(() => undefined);
       round.startedMs = performance.now();
       round.skipped = this.#askers.size === 1 ? asker : undefined;
       try {
-        return await this.#read(round.skipped);
+        const sweep = await this.#read(round.skipped);
+        this.#finished = round;
+        return sweep;
       } catch (error) {
         round.startedMs = -Infinity;
         throw error;
