@@ -9,6 +9,8 @@ export interface FragmentList {
   count: number;
   /** Entry `i` is `offsets[i]` up to `offsets[i + 1]`, counted from `start`. */
   offsets: Uint32Array;
+  /** The previous list's offsets, which the next list writes over. */
+  spare: Uint32Array | undefined;
 }
 
 /** The DataFragment message of one entry. */
@@ -31,7 +33,8 @@ export class FragmentDiff {
   #cursor = 0;
 
   constructor(bytes: Buffer, fields: Fields, previous: FragmentList | undefined) {
-    this.list = { fields, bytes, start: 0, count: 0, offsets: new Uint32Array((previous?.count ?? 0) + 16) };
+    const offsets = previous?.spare ?? new Uint32Array(16);
+    this.list = { fields, bytes, start: 0, count: 0, offsets, spare: previous?.offsets };
     this.#previous = previous ?? { ...this.list };
   }
 

@@ -26,7 +26,10 @@ export function decide(
     else if (judgement.verdict === "not-before" && judgement.atMs > nowMs) {
       if (!due || judgement.atMs < due.freeAtMs) due = { goes: false, reason, freeAtMs: judgement.atMs };
     } else if (judgement.verdict === "release" && judgement.condition) {
-      (conditional ??= { goes: true, reason, conditions: [] }).conditions.push(judgement.condition);
+      const conditions = conditional
+        ? [...conditional.conditions, judgement.condition]
+        : [judgement.condition];
+      conditional = { goes: true, reason: conditional?.reason ?? reason, conditions };
     } else release ??= { goes: true, reason };
   }
   return veto ?? release ?? conditional ?? due ?? { goes: false, reason: "no rule releases it" };

@@ -77,6 +77,6 @@ export async function recordLedger(
     if (file.unit !== undefined) record(`${file.unit}/`, 0);
   });
   if (!changed && sizes.size === ledger.sizes.size) return ledger;
-  await writeSealed(table, LEDGER_PATH, LEDGER_FORMAT, [...sizes]);
+  await writeSealed(table, LEDGER_PATH, LEDGER_FORMAT, sizes);
   return { status: "ok", sizes };
 }

@@ -2,6 +2,7 @@ import { OWN_DIRECTORY } from "../format/layout.ts";
 import { forEachPaced } from "../pacing.ts";
 import type { Catalog, CatalogEntry } from "../scan/catalog.ts";
 import { nameId, type Name } from "../scan/name-tracker.ts";
+import { sharing } from "../scan/ranges.ts";
 import type { Table } from "../table.ts";
 import { readSealed, writeSealed } from "./sealed-file.ts";
 
@@ -15,6 +16,7 @@ export async function readScanCache(table: Table): Promise<Catalog | undefined> 
   const file = await readSealed(table, CACHE_PATH, CACHE_FORMAT);
   if (file.status !== "ok") return undefined;
   const catalog: Catalog = { manifests: [], names: new Map() };
+  const share = sharing();
   // The checksum vouches that these are the rows that `writeScanCache` wrote.
   await forEachPaced(file.rows as (CatalogEntry | NameRow)[], (row) => {
     if (!Array.isArray(row)) return void catalog.manifests.push(row);
@@ -24,7 +26,7 @@ export async function readScanCache(table: Table): Promise<Catalog | undefined> 
       base: extra?.base,
       sizeBytes,
       index: extra?.index,
-      ranges,
+      ranges: share(ranges),
     });
   });
   return catalog;
@@ -34,10 +36,13 @@ export async function readScanCache(table: Table): Promise<Catalog | undefined> 
 export const fingerprintOf = (catalog: Catalog | undefined): string =>
   catalog?.manifests.map(({ stamp, digest }) => `${stamp}@${digest}`).join("\n") ?? "";
 
-export async function writeScanCache(table: Table, catalog: Catalog): Promise<void> {
-  const rows: (CatalogEntry | NameRow)[] = [...catalog.manifests];
-  await forEachPaced(catalog.names.values(), ({ key, sizeBytes, ranges, base, index }) => {
-    rows.push(base || index ? [key, sizeBytes, ranges, { base, index }] : [key, sizeBytes, ranges]);
-  });
-  await writeSealed(table, CACHE_PATH, CACHE_FORMAT, rows);
+export function writeScanCache(table: Table, catalog: Catalog): Promise<void> {
+  return writeSealed(table, CACHE_PATH, CACHE_FORMAT, rowsOf(catalog));
+}
+
+function* rowsOf({ manifests, names }: Catalog): Generator<CatalogEntry | NameRow> {
+  yield* manifests;
+  for (const { key, sizeBytes, ranges, base, index } of names.values()) {
+    yield base || index ? [key, sizeBytes, ranges, { base, index }] : [key, sizeBytes, ranges];
+  }
 }

@@ -23,7 +23,7 @@ export async function writeSealed(
   table: Table,
   path: string,
   format: number,
-  rows: readonly unknown[],
+  rows: Iterable<unknown>,
 ): Promise<void> {
   const lines: Buffer[] = [];
   for (const chunk of chunksOf(rows, ROWS_PER_LINE)) {

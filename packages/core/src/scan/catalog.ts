@@ -47,7 +47,14 @@ export async function readCatalog(
     const ranges = fromKnown(name.ranges);
     if (ranges.length === 0) return;
     const other = names.get(id);
-    if (!other) return void names.set(id, { ...name, ranges });
+    if (!other)
+      return void names.set(id, {
+        key: name.key,
+        base: name.base,
+        sizeBytes: name.sizeBytes,
+        index: name.index,
+        ranges,
+      });
     // As in a single reading, the details come from the last manifest that names it.
     if (ranges.at(-1)! > other.ranges.at(-1)!) other.index = name.index;
     other.sizeBytes ||= name.sizeBytes;

@@ -1,14 +1,13 @@
-import { lstatSync, type Dirent, type Stats } from "node:fs";
-import { lstat, readdir } from "node:fs/promises";
-import { setImmediate } from "node:timers/promises";
+import { lstatSync, readdirSync, statSync, type Dirent, type Stats } from "node:fs";
+import { lstat, opendir } from "node:fs/promises";
 import { StoreError } from "../errors.ts";
+import { chunksOf } from "../pacing.ts";
+import type { LocalCalls } from "./local-calls.ts";
 import { unlessAbsent } from "./local-errors.ts";
 import type { StoreEntry } from "./store.ts";
 
-const SLICE_MS = 5;
-/** A slice that holds fewer calls than this is waiting for a disk or a network, not for the processor. */
-const MIN_CALLS_PER_SLICE = 50;
-const ASYNC_BATCH = 64;
+const LSTATS_AT_ONCE = 32;
+const MAX_DIRECT_DIRECTORY_BYTES = 512 * 1024;
 const MAX_READINGS = 50;
 
 export function typeOf(entry: Stats | Dirent): StoreEntry["type"] {
@@ -21,61 +20,64 @@ export function toEntry(path: string, stats: Stats): StoreEntry {
   return { path, type, sizeBytes: type === "file" ? stats.size : 0, modifiedMs: stats.mtimeMs };
 }
 
-export async function listLocal(root: string, signal: AbortSignal | undefined): Promise<StoreEntry[]> {
+export async function listLocal(
+  calls: LocalCalls,
+  root: string,
+  signal: AbortSignal | undefined,
+): Promise<StoreEntry[]> {
   const entries: StoreEntry[] = [];
   const pending: StoreEntry[] = [{ path: "", type: "directory", sizeBytes: 0, modifiedMs: 0 }];
   for (let directory = pending.pop(); directory; directory = pending.pop()) {
     const prefix = directory.path === "" ? "" : `${directory.path}/`;
     const place = `${root}/${prefix}`;
-    let names = await unlessAbsent(readdir(place));
+    let names = await readNames(calls, place);
     if (names?.length === 0 && prefix !== "") entries.push(directory);
 
     let seen: Set<string> | undefined;
     for (let readings = 1; names && names.length > 0; readings++) {
       let manifestVanished = false;
-      await lstatEach(place, names, signal, (name, stats) => {
-        // `join` makes one flat string, where `+` would keep both halves alive for every file.
-        if (stats) (stats.isDirectory() ? pending : entries).push(toEntry([prefix, name].join(""), stats));
-        else manifestVanished ||= name.endsWith(".manifest");
-      });
+      for (const batch of chunksOf(names, LSTATS_AT_ONCE)) {
+        signal?.throwIfAborted();
+        (await lstatAll(calls, place, batch)).forEach((stats, index) => {
+          const name = batch[index]!;
+          // `join` makes one flat string, where `+` would keep both halves alive for every file.
+          if (stats) (stats.isDirectory() ? pending : entries).push(toEntry([prefix, name].join(""), stats));
+          else manifestVanished ||= name.endsWith(".manifest");
+        });
+      }
       if (!manifestVanished) break;
       // It may have been the latest, and then its successor was committed after the names were read.
       if (readings === MAX_READINGS)
         throw new StoreError("storage-failed", `The manifests in ${place} kept vanishing.`);
       const known = (seen ??= new Set());
       for (const name of names) known.add(name);
-      names = (await unlessAbsent(readdir(place)))?.filter((name) => !known.has(name));
+      names = (await readNames(calls, place))?.filter((name) => !known.has(name));
     }
   }
   return entries;
 }
 
-/**
- * With a warm cache, a synchronous lstat costs a fraction of a trip through the thread pool. So this makes
- * them in short slices, and changes to the pool for as long as they prove slow.
- */
-async function lstatEach(
-  place: string,
-  names: string[],
-  signal: AbortSignal | undefined,
-  visit: (name: string, stats: Stats | undefined) => void,
-): Promise<void> {
-  let slow = false;
-  for (let next = 0; next < names.length;) {
-    signal?.throwIfAborted();
-    const first = next;
-    const sliceEnd = performance.now() + SLICE_MS;
-    if (slow) {
-      const batch = names.slice(first, (next += ASYNC_BATCH));
-      await Promise.all(batch.map(async (name) => visit(name, await unlessAbsent(lstat(place + name)))));
-      slow = performance.now() > sliceEnd;
-      continue;
-    }
-    do {
-      const name = names[next++]!;
-      visit(name, lstatSync(place + name, { throwIfNoEntry: false }));
-    } while (next < names.length && performance.now() < sliceEnd);
-    slow = next - first < MIN_CALLS_PER_SLICE;
-    if (next < names.length) await setImmediate();
-  }
+/** Nothing if it is absent. A directory's size tells whether reading it would hold up the event loop. */
+async function readNames(calls: LocalCalls, place: string): Promise<string[] | undefined> {
+  const direct = (): string[] | "long" | undefined => {
+    const size = statSync(place, { throwIfNoEntry: false })?.size;
+    return size === undefined ? undefined : size > MAX_DIRECT_DIRECTORY_BYTES ? "long" : readdirSync(place);
+  };
+  const names = await unlessAbsent(calls.run(direct, () => readNamesInParts(place), 2));
+  return names === "long" ? unlessAbsent(readNamesInParts(place)) : names;
+}
+
+/** `readdir` would hold a second copy of all the names, and convert them in one long step. */
+async function readNamesInParts(place: string): Promise<string[]> {
+  const names: string[] = [];
+  for await (const { name } of await opendir(place, { bufferSize: 4096 })) names.push(name);
+  return names;
+}
+
+function lstatAll(calls: LocalCalls, place: string, names: string[]): Promise<(Stats | undefined)[]> {
+  return calls.run(
+    () => names.map((name) => lstatSync(place + name, { throwIfNoEntry: false })),
+    () => Promise.all(names.map((name) => unlessAbsent(lstat(place + name)))),
+    names.length,
+  );
 }

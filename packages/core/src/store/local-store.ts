@@ -1,32 +1,36 @@
 import { randomBytes } from "node:crypto";
-import { constants, type Dir, type Dirent } from "node:fs";
+import { lstatSync, realpathSync, type Dir, type Dirent } from "node:fs";
 import * as fs from "node:fs/promises";
 import { homedir } from "node:os";
 import { fileURLToPath } from "node:url";
 import pMap from "p-map";
 import { messageOf, StoreError, UsageError } from "../errors.ts";
 import { OWN_DIRECTORY, parentOf } from "../format/layout.ts";
+import { LocalCalls } from "./local-calls.ts";
 import { attempt, errnoOf, unlessAbsent } from "./local-errors.ts";
 import { listLocal, toEntry, typeOf } from "./local-listing.ts";
-import type { DeleteOutcome, ReadOptions, Store, StoreTarget } from "./store.ts";
+import { readLocal } from "./local-reading.ts";
+import type { DeleteOutcome, Store, StoreTarget } from "./store.ts";
 
 const CONCURRENCY = 8;
 
 /** The local disk, or anything mounted on it that has atomic renames and hard links. */
 export function localStore(): Store {
+  const calls = new LocalCalls();
   return {
     concurrency: CONCURRENCY,
     deleteBatchSize: 1,
     now: () => Promise.resolve(Date.now()),
     resolve: (uri) => attempt("open", uri, () => unlessAbsent(fs.realpath(toLocalPath(uri)))),
     children: (directory, options) => attempt("list", directory, () => children(directory, options?.limit)),
-    list: (directory, options) => attempt("list", directory, () => listLocal(directory, options?.signal)),
+    list: (directory, options) =>
+      attempt("list", directory, () => listLocal(calls, directory, options?.signal)),
     stat: (path) =>
       attempt("look at", path, async () => {
         const stats = await unlessAbsent(fs.stat(path));
         return stats && toEntry(path, stats);
       }),
-    read: (path, options) => attempt("read", path, () => read(path, options)),
+    read: (path, options) => attempt("read", path, () => readLocal(calls, path, options)),
     write: (path, bytes) => attempt("write", path, () => replace(path, bytes)),
     create: (path, bytes) => attempt("create", path, () => create(path, bytes)),
     touch: (path) =>
@@ -34,13 +38,13 @@ export function localStore(): Store {
         const now = new Date();
         return (await unlessAbsent(fs.utimes(path, now, now).then(() => true))) ?? false;
       }),
-    move: (from, to) => attempt("move", from.path, () => move(from, to)),
+    move: (from, to) => attempt("move", from.path, () => move(calls, from, to)),
     moveIfAbsent: (from, to) => attempt("move", from, () => moveIfAbsent(from, to)),
-    delete: deleteAll,
+    delete: (targets) => deleteAll(calls, targets),
     removeDirectory: (path) =>
       attempt("remove", path, async () => {
         try {
-          if (await parentIsReal(parentOf(path))) await unlessAbsent(fs.rmdir(path));
+          if (await parentIsReal(calls, parentOf(path))) await unlessAbsent(fs.rmdir(path));
         } catch (error) {
           if (errnoOf(error) !== "ENOTEMPTY" && errnoOf(error) !== "EEXIST") throw error;
         }
@@ -68,31 +72,6 @@ async function children(directory: string, limit: number | undefined): ReturnTyp
     if (found.push({ name: entry.name, type: typeOf(entry) }) === limit) break;
   }
   return found;
-}
-
-async function read(
-  path: string,
-  { maxBytes, scratch, signal }: ReadOptions,
-): Promise<Uint8Array | undefined> {
-  signal?.throwIfAborted();
-  // Without O_NONBLOCK, opening a named pipe would wait for ever.
-  const file = await unlessAbsent(fs.open(path, constants.O_RDONLY | constants.O_NONBLOCK));
-  if (!file) return undefined;
-  try {
-    const { size } = await file.stat();
-    if (size > maxBytes)
-      throw new StoreError("too-large", `${path} has ${size} bytes; the limit is ${maxBytes}.`);
-    const bytes = scratch && scratch.length >= size ? scratch : Buffer.allocUnsafeSlow(size);
-    let length = 0;
-    while (length < size) {
-      const { bytesRead } = await file.read(bytes, length, size - length, length);
-      if (bytesRead === 0) break;
-      length += bytesRead;
-    }
-    return bytes.subarray(0, length);
-  } finally {
-    await file.close();
-  }
 }
 
 async function create(path: string, bytes: Uint8Array): Promise<void> {
@@ -139,24 +118,36 @@ async function withOwnDirectories(path: string, operation: () => Promise<void>):
 }
 
 /** False if the directory is gone. Throws if a link has taken its place since it was listed. */
-async function parentIsReal(directory: string): Promise<boolean> {
-  const real = await unlessAbsent(fs.realpath(directory));
+async function parentIsReal(calls: LocalCalls, directory: string): Promise<boolean> {
+  const real = await unlessAbsent(
+    calls.run(
+      () => realpathSync.native(directory),
+      () => fs.realpath(directory),
+    ),
+  );
   if (real === undefined || real === directory) return real !== undefined;
   throw new StoreError("storage-failed", `${directory} leads through a symbolic link, so it is left alone.`);
 }
 
 async function obstacle(
+  calls: LocalCalls,
   target: StoreTarget,
   parent: Promise<boolean>,
 ): Promise<"missing" | "changed" | undefined> {
-  const stats = (await parent) ? await unlessAbsent(fs.lstat(target.path)) : undefined;
+  if (!(await parent)) return "missing";
+  const stats = await unlessAbsent(
+    calls.run(
+      () => lstatSync(target.path),
+      () => fs.lstat(target.path),
+    ),
+  );
   if (!stats) return "missing";
   const same = target.modifiedMs === undefined || target.modifiedMs === stats.mtimeMs;
   return same && stats.isFile() ? undefined : "changed";
 }
 
-async function move(from: StoreTarget, to: string): ReturnType<Store["move"]> {
-  const found = await obstacle(from, parentIsReal(parentOf(from.path)));
+async function move(calls: LocalCalls, from: StoreTarget, to: string): ReturnType<Store["move"]> {
+  const found = await obstacle(calls, from, parentIsReal(calls, parentOf(from.path)));
   if (found) return found;
   return (
     (await unlessAbsent(
@@ -179,14 +170,14 @@ async function moveIfAbsent(from: string, to: string): ReturnType<Store["moveIfA
   return "moved";
 }
 
-function deleteAll(targets: readonly StoreTarget[]): Promise<DeleteOutcome[]> {
+function deleteAll(calls: LocalCalls, targets: readonly StoreTarget[]): Promise<DeleteOutcome[]> {
   const parents = new Map<string, Promise<boolean>>();
   const deleteOne = async (target: StoreTarget): Promise<DeleteOutcome> => {
     const directory = parentOf(target.path);
-    const parent = parents.get(directory) ?? parentIsReal(directory);
+    const parent = parents.get(directory) ?? parentIsReal(calls, directory);
     parents.set(directory, parent);
     const status =
-      (await obstacle(target, parent)) ??
+      (await obstacle(calls, target, parent)) ??
       (await unlessAbsent(fs.unlink(target.path).then(() => "deleted" as const)));
     return { status: status ?? "missing" };
   };
