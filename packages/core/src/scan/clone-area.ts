@@ -1,10 +1,16 @@
 import pMap from "p-map";
 import { StoreError } from "../errors.ts";
+import { sleep } from "../pacing.ts";
 import { isTable, type Table } from "../table.ts";
 import { readBorrower, type Borrower } from "./borrower.ts";
 
 /** Each reads its own manifests several at a time. */
 const TABLES_AT_ONCE = 4;
+/** A sweep waits for more callers for at most this many times as long as the last one took. */
+const GATHER_FACTOR = 10;
+const MAX_GATHER_MS = 30_000;
+/** It starts once no caller has come for this long. */
+const MAX_QUIET_MS = 200;
 
 export interface Candidates {
   /** Directories that may be tables. */
@@ -34,6 +40,8 @@ export class Area {
   #known = new Map<string, Borrower>();
   #round: Round | undefined;
   #finished: Round | undefined;
+  #lastTookMs = 0;
+  #callCount = 0;
 
   constructor(list: () => Promise<Candidates>) {
     this.#list = list;
@@ -42,6 +50,7 @@ export class Area {
   /** The result of a sweep that began after `sinceMs`, on the monotonic clock. */
   sweep(asker: string, sinceMs: number): Promise<Sweep> {
     this.#askers.add(asker);
+    this.#callCount++;
     const last = this.#round;
     // The finished one first: scans that queued behind the passes' sweeps could not start their graces.
     for (const round of [this.#finished, last]) {
@@ -50,11 +59,13 @@ export class Area {
 
     const run = async (): Promise<Sweep> => {
       await last?.result.catch(() => undefined);
+      await this.#gatherCallers();
       round.startedMs = performance.now();
       round.skipped = this.#askers.size === 1 ? asker : undefined;
       try {
         const sweep = await this.#read(round.skipped);
         this.#finished = round;
+        this.#lastTookMs = performance.now() - round.startedMs;
         return sweep;
       } catch (error) {
         round.startedMs = -Infinity;
@@ -64,6 +75,16 @@ export class Area {
     const round: Round = { startedMs: Infinity, skipped: undefined, result: run() };
     this.#round = round;
     return round.result;
+  }
+
+  /** Sweeps then take a bounded share of a run. Back to back, their number would grow with the tables'. */
+  async #gatherCallers(): Promise<void> {
+    if (this.#askers.size === 1) return;
+    const endMs = performance.now() + Math.min(this.#lastTookMs * GATHER_FACTOR, MAX_GATHER_MS);
+    for (let seen = -1; seen !== this.#callCount && performance.now() < endMs;) {
+      seen = this.#callCount;
+      await sleep(Math.min(this.#lastTookMs, MAX_QUIET_MS), undefined);
+    }
   }
 
   async #read(skipped: string | undefined): Promise<Sweep> {
