@@ -46,7 +46,7 @@ async function run(cli: Cli, args: string[]): Promise<void> {
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
 // V8 lets the heap grow to several times what is in use, which for a million files is gigabytes.
 // Saving memory costs time, so the second setting waits until the run has proved to be a long one.
-setFlagsFromString("--heap-growing-percent=10");
+setFlagsFromString("--heap-growing-percent=18");
 setTimeout(() => setFlagsFromString("--optimize-for-size"), 1000).unref();
 const cli = createCli();
 try {

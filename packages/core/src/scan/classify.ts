@@ -27,9 +27,9 @@ export interface Evidence {
   links: Links;
 }
 
-/** Gives every listed file its kind and its one state. */
+/** Gives every listed file its kind and its one state. Empties `entries` as it goes, to free them. */
 export async function classify(
-  entries: readonly StoreEntry[],
+  entries: StoreEntry[],
   { history, ledger, clones, links }: Evidence,
 ): Promise<Pick<Inventory, "files" | "emptyDirectories" | "bytes">> {
   const needs = history.versions.map(needOf);
@@ -49,7 +49,7 @@ export async function classify(
   const emptyDirectories: TableFile[] = [];
   const unverifiedUnits = new Set<string>();
 
-  await forEachPaced(entries, ({ path, sizeBytes, modifiedMs, type }) => {
+  await forEachPaced(drain(entries), ({ path, sizeBytes, modifiedMs, type }) => {
     const isDirectory = type === "directory";
     if (!isDirectory && isManifestPath(path)) return;
     const file: TableFile = {
@@ -99,6 +99,10 @@ export async function classify(
     }
   }
   return { files, emptyDirectories, bytes };
+}
+
+function* drain<T>(items: T[]): Generator<T> {
+  for (items.reverse(); items.length > 0;) yield items.pop()!;
 }
 
 function isManifestPath(path: string): boolean {

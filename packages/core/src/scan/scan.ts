@@ -98,6 +98,7 @@ export async function takeSnapshot(
       advice: "Bring the files back, or restore the newest version that `lancegc verify` finds whole.",
     });
   }
+  const own = entries.filter(({ type, path }) => type === "directory" && path.startsWith("_lancegc/"));
   const main = history.versions.findIndex(({ role }) => role === "latest");
   const inventory: Inventory = {
     uri: root,
@@ -111,7 +112,6 @@ export async function takeSnapshot(
     findings,
     refusals,
   };
-  const own = entries.filter(({ type, path }) => type === "directory" && path.startsWith("_lancegc/"));
   return { inventory, history, ownEmptyDirectories: own.map(({ path }) => path) };
 }
 
