@@ -571,9 +571,6 @@ importers:
       apache-arrow:
         specifier: 18.1.0
         version: 18.1.0
-      lancedb-0.31:
-        specifier: npm:@lancedb/lancedb@0.31.0
-        version: '@lancedb/lancedb@0.31.0(apache-arrow@18.1.0)'
 
   tooling/soak:
     dependencies:

@@ -6,7 +6,7 @@ import { policySchemas } from "./policy-schema.ts";
 import { POLICY_FORMAT, type PolicySpec, type RuleSpec } from "./policy-spec.ts";
 import { buildRule } from "./policy.ts";
 
-export type SpecPath = readonly PropertyKey[];
+type SpecPath = readonly PropertyKey[];
 /** Turns a problem at a place in the spec into the error to throw. */
 export type Blame = (path: SpecPath, problem: string) => UsageError;
 

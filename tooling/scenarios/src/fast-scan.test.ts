@@ -107,10 +107,9 @@ describe.each(engines)("$name", ({ lancedb }) => {
     for (let n = 1; n < 5; n++) await OPERATIONS.append(table, n);
     await writeCache(uri);
     const read = [];
-    const store = interceptStore(
-      localStore(),
-      ({ method, paths }) => void (method === "read" && read.push(paths[0])),
-    );
+    const store = interceptStore(localStore(), ({ method, paths }) => {
+      if (method === "read") read.push(paths[0]);
+    });
     const { versions } = await scan(uri, { store });
     expect(read.filter((path) => path.startsWith(join(uri, "_versions")))).toEqual([
       join(uri, versions.at(-1).path),

@@ -13,8 +13,8 @@ export interface Line {
   fork?: { line: Line; version: number };
 }
 
-export const latestOf = ({ versions }: Line): number => Math.max(...versions.keys());
-export const rootOf = ({ uri, branch }: Line): string => (branch === null ? uri : `${uri}/tree/${branch}`);
+const latestOf = ({ versions }: Line): number => Math.max(...versions.keys());
+const rootOf = ({ uri, branch }: Line): string => (branch === null ? uri : `${uri}/tree/${branch}`);
 
 export function pick<T>(items: Iterable<T>, n: number): T | undefined {
   const all = [...items];

@@ -1,4 +1,4 @@
-// The races that docs/soak.md calls open. If one of these fails, that race may be closed: say so there.
+// The races that docs/safety.md calls open. If one of these fails, that race may be closed: say so there.
 import { collect, scan, verify, withReadLease, withWriteLease } from "@lancegc/core";
 import { readIds } from "@lancegc/testing";
 import { describe, expect, it } from "vitest";

@@ -133,7 +133,7 @@ export const later = (ms: number, store: Store = localStore()): Store => ({
   now: async () => (await store.now()) + ms,
 });
 
-export function gate(): { opened: Promise<void>; open: () => void } {
+function gate(): { opened: Promise<void>; open: () => void } {
   let open!: () => void;
   return { opened: new Promise((resolve) => (open = resolve)), open };
 }

@@ -127,7 +127,7 @@ describe.each(engines)("$name", ({ lancedb }) => {
     ["refs behind a link", "symbolic-link", (uri) => symlinkSync(scratchDirectory(), join(uri, "_refs"))],
   ])("%s refuses the table untouched", async (_, code, damage) => {
     const { uri } = await tableWithGarbage();
-    await damage(uri);
+    await Promise.resolve(damage(uri));
     await expectRefused(uri, code);
   });
 

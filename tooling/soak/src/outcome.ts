@@ -1,7 +1,7 @@
 import type { Entry, RowFaults, Sighting } from "./journal.ts";
 import type { Arm } from "./settings.ts";
 
-export interface Steps {
+interface Steps {
   count: number;
   failedCount: number;
   longestMs: number;

@@ -11,7 +11,7 @@ const ROWS_PER_WRITE = 10;
 const WEEK_MS = 7 * 86_400_000;
 
 /** One process's work. Steps start on multiples of `beats`, so that different processes' steps collide. */
-export interface Role {
+interface Role {
   beats: number;
   step(): Promise<void>;
   finish?(): Promise<void>;

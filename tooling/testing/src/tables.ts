@@ -4,7 +4,10 @@ import { scratchDirectory } from "./disk.ts";
 import { lance13, type Engine } from "./engines.ts";
 
 export function rowsFrom(first: number, count: number): { id: number; text: string }[] {
-  return Array.from({ length: count }, (_, index) => ({ id: first + index, text: `common word${first + index}` }));
+  return Array.from({ length: count }, (_, index) => ({
+    id: first + index,
+    text: `common word${first + index}`,
+  }));
 }
 
 export async function openTable(uri: string, lancedb: Engine = lance13): Promise<Table> {
@@ -26,7 +29,10 @@ export async function readIds(table: Table): Promise<number[]> {
 }
 
 /** The ids in every listed version, through a new connection so that no cache answers for the disk. */
-export async function readEveryVersion(uri: string, lancedb: Engine = lance13): Promise<Map<number, number[]>> {
+export async function readEveryVersion(
+  uri: string,
+  lancedb: Engine = lance13,
+): Promise<Map<number, number[]>> {
   const table = await openTable(uri, lancedb);
   const contents = new Map<number, number[]>();
   for (const { version } of await table.listVersions()) {

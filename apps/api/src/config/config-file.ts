@@ -69,7 +69,6 @@ const config = z
   })
   .partial();
 
-export type TableEntry = z.infer<typeof tableEntry>;
 export interface ConfigFile {
   config: z.infer<typeof config>;
   errorAt: DocumentFile["errorAt"];

@@ -18,7 +18,7 @@ export const finding = z
   .openapi("Finding");
 
 export const problem = z.object({ code: z.string().describe("Stable."), message: z.string() });
-export const errorBody = z.object({ error: problem }).openapi("Error");
+const errorBody = z.object({ error: problem }).openapi("Error");
 
 export const idParameter = z.object({ id: z.string().max(64) });
 export const wholeNumber = z.coerce.number<number | string>().int().nonnegative();

@@ -1,7 +1,7 @@
 import type { IndexGeneration } from "../contract/history.ts";
 import type { Database } from "./database.ts";
 
-export const MAX_GENERATIONS = 500;
+const MAX_GENERATIONS = 500;
 
 function storedText(db: Database, tableKey: number): string {
   const sql = "SELECT generations FROM index_generations WHERE table_key = ?";

@@ -4,7 +4,7 @@ import { findTables } from "@lancegc/core";
 import type { TablePaths } from "../config/table-rules.ts";
 import type { JobContext } from "./job-context.ts";
 
-export interface FoundTable {
+interface FoundTable {
   uri: string;
   name: string;
   location: string;
@@ -12,7 +12,7 @@ export interface FoundTable {
   diskId: number | undefined;
 }
 
-export interface DiskSpace {
+interface DiskSpace {
   id: number;
   path: string;
   capacityBytes: number;

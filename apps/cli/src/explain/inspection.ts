@@ -43,7 +43,7 @@ export const NOTHING_INSPECTED: Inspection = {
   findings: [],
 };
 
-export const versionCountOf = ({ versions }: Inventory): number =>
+const versionCountOf = ({ versions }: Inventory): number =>
   versions.filter(({ role }) => role !== "retired").length;
 
 /** A refused table gets its states, and no outlook. */

@@ -6,7 +6,7 @@ export type DeadState = (typeof DEAD_STATES)[number];
 export const isDead = (state: FileState): state is DeadState =>
   (DEAD_STATES as readonly string[]).includes(state);
 
-export interface Released extends Amount {
+interface Released extends Amount {
   state: DeadState;
   /** Freed only if one of these holds when the plan is applied. */
   conditions?: Condition[];
@@ -20,7 +20,7 @@ export interface Later extends Amount {
 }
 
 /** Dead bytes that time alone does not free. */
-export interface Held extends Amount {
+interface Held extends Amount {
   state: DeadState;
   /** That of the first such file. */
   reason: string;

@@ -22,7 +22,7 @@ export type DeleteOutcome =
   | { status: "deleted" | "missing" | "changed" }
   | { status: "failed"; message: string };
 
-export interface StoreCallOptions {
+interface StoreCallOptions {
   signal?: AbortSignal;
 }
 

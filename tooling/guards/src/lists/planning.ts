@@ -66,6 +66,15 @@ export const guards: Guard[] = [
       "record of clones",
     ],
   ]),
+  ...inCore("records/known-clones", [
+    [
+      "a distant clone is recorded",
+      "await writeSealed(table, KNOWN_CLONES_PATH, KNOWN_CLONES_FORMAT, rows);",
+      "",
+      "beyond-native",
+      "one pass has seen",
+    ],
+  ]),
   ...inCore("apply/confirm", [
     [
       "a held lease outranks a short age",
