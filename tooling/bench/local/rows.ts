@@ -139,5 +139,13 @@ async function scale(
   ];
 }
 
-export const files = (): Promise<Row[]> => scale("1,000,000 files", manyFiles, 1_000_000, 1);
+export async function files(): Promise<Row[]> {
+  const rows = await scale("1,000,000 files", manyFiles, 1_000_000, 1);
+  // The file system itself slows down in so large a directory.
+  const unlink = async (count: number): Promise<number> =>
+    onCopies(await manyFiles(count), 1, (copy) => floor(copy, "unlink")).seconds;
+  rows[1]!.result += ` (floor ${((await unlink(1_000_000)) / (await unlink(100_000))).toFixed(1)}× time)`;
+  return rows;
+}
+
 export const tables = (): Promise<Row[]> => scale("1,000 tables", manyTables, 1000, 3);

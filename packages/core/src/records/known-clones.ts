@@ -17,6 +17,7 @@ export interface KnownClones {
 
 export async function readKnownClones(table: Table): Promise<KnownClones> {
   const file = await readSealed(table, KNOWN_CLONES_PATH, KNOWN_CLONES_FORMAT);
+  if (file.status === "unreadable") throw file.error;
   const schema = z.array(z.tuple([z.string(), z.string()]));
   const rows = file.status === "ok" ? z.safeParse(schema, file.rows).data : undefined;
   return {

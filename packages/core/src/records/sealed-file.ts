@@ -14,7 +14,8 @@ const NEWLINE = 10;
 
 export type Unsealed =
   | { status: "ok"; rows: unknown[] }
-  | { status: "absent" | "damaged" | "newer" | "unreadable" };
+  | { status: "absent" | "damaged" | "newer" }
+  | { status: "unreadable"; error: StoreError };
 
 const sha256 = (parts: Uint8Array[]): string =>
   parts.reduce((hash, part) => hash.update(part), createHash("sha256")).digest("hex");
@@ -38,7 +39,7 @@ export async function readSealed(table: Table, path: string, format: number): Pr
   try {
     read = await table.store.read(`${table.root}/${path}`, { maxBytes: MAX_BYTES, signal: table.signal });
   } catch (error) {
-    if (error instanceof StoreError) return { status: "unreadable" };
+    if (error instanceof StoreError) return { status: "unreadable", error };
     throw error;
   }
   if (!read) return { status: "absent" };

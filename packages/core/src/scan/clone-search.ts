@@ -84,7 +84,7 @@ export async function findClones(table: Table, scope: CloneScope, fresh: boolean
   const refusals: Refusal[] = [];
   const forget = `If no clone outside this table's folder is left, delete ${KNOWN_CLONES_PATH}.`;
   if (!understood) {
-    const message = `The record of this table's clones is damaged, unreadable or from a newer lancegc. ${forget}`;
+    const message = `The record of this table's clones is damaged or from a newer lancegc. ${forget}`;
     refusals.push({ code: "unreadable-clone", message });
   }
   const unreadable = new Map(sweeps.flatMap((sweep) => sweep.unreadable).map((each) => [each.root, each]));
