@@ -45,9 +45,11 @@ async function run(cli: Cli, args: string[]): Promise<void> {
 // On Node 20 the AWS SDK would warn of its own future releases, which a bundled copy never becomes.
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
 // V8 lets the heap grow to several times what is in use, which for a million files is gigabytes.
-// Saving memory costs time, so the second setting waits until the run has proved to be a long one.
-setFlagsFromString("--heap-growing-percent=18");
-setTimeout(() => setFlagsFromString("--optimize-for-size"), 1000).unref();
+// Saving memory costs time, so it waits until the run has proved to be a long one.
+setTimeout(() => {
+  setFlagsFromString("--heap-growing-percent=18");
+  setFlagsFromString("--optimize-for-size");
+}, 600).unref();
 const cli = createCli();
 try {
   await run(cli, process.argv.slice(2));

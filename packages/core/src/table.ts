@@ -58,7 +58,9 @@ export function notATable(root: string): NoTableError {
 /** Lists one of the table's directories, with paths relative to its root. */
 export async function listIn(table: Table, directory: string): Promise<StoreEntry[]> {
   const entries = await table.store.list(`${table.root}/${directory}`, { signal: table.signal });
-  return entries.map((entry) => ({ ...entry, path: `${directory}/${entry.path}` }));
+  return entries.map(({ path, type, sizeBytes, modifiedMs, etag }) => {
+    return { path: [directory, path].join("/"), type, sizeBytes, modifiedMs, etag };
+  });
 }
 
 export async function readText(table: Table, path: string, maxBytes: number): Promise<string | undefined> {

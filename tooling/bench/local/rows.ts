@@ -77,8 +77,8 @@ export async function threeThousand(): Promise<Row[]> {
 
 export async function tenThousand(): Promise<Row[]> {
   const database = await history(10_000);
-  const least = median(3, () => floor(database, "read"));
   const first = firstPlan(database);
+  const least = median(3, () => floor(database, "read"));
   const idle = native(database, "nothing");
   ours(...COLLECT, database);
   const list = median(RUNS, () => floor(database, "list"));

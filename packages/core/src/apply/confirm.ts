@@ -1,8 +1,9 @@
 import { OWN_DIRECTORY } from "../format/layout.ts";
 import { isHeldWriteLease } from "../leases/lease-file.ts";
 import { forEachPaced } from "../pacing.ts";
-import type { PlannedFile } from "../plan/plan-format.ts";
+import type { Amount, PlannedFile } from "../plan/plan-format.ts";
 import type { Inventory, TableFile } from "../scan/inventory.ts";
+import { unitsOf } from "../scan/classify.ts";
 import { highestIn } from "../scan/ranges.ts";
 import { warn, type Pass } from "./pass.ts";
 import { isRetiredBy } from "./retire.ts";
@@ -15,6 +16,8 @@ export interface Confirmed {
   emptyDirectories: TableFile[];
   /** Retired manifests. They go last, as until then they are the evidence against the files. */
   manifests: TableFile[];
+  /** What the plan released, and stays. */
+  withheld: Amount;
 }
 
 /** What is left of the plan after a scan that began when the grace was over. */
@@ -59,13 +62,14 @@ export async function confirm(
     return false;
   };
 
+  const units = unitsOf(inventory);
   const keptUnits = new Set<string>();
   const candidates = async (list: TableFile[]): Promise<TableFile[]> => {
     const going: TableFile[] = [];
     await forEachPaced(list, (file) => {
       if (file.kind === "manifest") return;
       if (mayGo(file)) going.push(file);
-      else if (file.unit !== undefined || file.kind === "data") keptUnits.add(file.unit ?? file.path);
+      else if (units.has(file.unit ?? file.path)) keptUnits.add(file.unit ?? file.path);
     });
     return going;
   };
@@ -75,8 +79,16 @@ export async function confirm(
   ];
   // An index directory, or a data file with its sidecars, goes whole or not at all.
   const whole = (file: TableFile): boolean => !keptUnits.has(file.unit ?? file.path);
+  const going = files.filter(whole);
+  // `going` is in the inventory's order.
+  let next = 0;
+  const withheld = inventory.files.filter((file) => {
+    if (file === going[next]) return void next++;
+    return planned.get(file.path)?.verdict === "delete" && !file.path.startsWith(`${OWN_DIRECTORY}/`);
+  });
   return {
-    files: files.filter(whole),
+    files: going,
+    withheld: { fileCount: withheld.length, bytes: withheld.reduce((sum, file) => sum + file.sizeBytes, 0) },
     emptyDirectories: emptyDirectories.filter(whole),
     manifests: inventory.files.filter(({ kind, namedBy }) => kind === "manifest" && finished[namedBy[0]!]),
   };

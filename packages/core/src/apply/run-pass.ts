@@ -98,20 +98,20 @@ async function release(
   await removeUnitDirectories(pass, gone, confirmed.emptyDirectories);
   await tidyOwnDirectory(pass, last, [...retired, ...confirmed.manifests.map(({ path }) => path)]);
 
-  const going = new Set([confirmed.files, confirmed.emptyDirectories].flat());
-  report.withheld = withheld(pass, last.inventory.files, going);
+  report.withheld = confirmed.withheld;
   // On a versioned bucket, say, what was deleted is not freed.
   const caveats = await table.store.findings?.(table.root).catch(() => []);
   for (const { code, message } of caveats ?? []) warn(pass, code, message);
   // Deleting can take long. On an object store, a write would bring a dropped table back as a phantom.
   if (!(await isTable(table.store, table.root).catch(() => false))) return report;
+  const removed = new Set(confirmed.emptyDirectories);
   const left = last.inventory.files.filter((file) => !gone.has(file));
   await rememberClones(pass, scope, last.inventory);
   await record(
     pass,
     ledger,
     last.history,
-    left.concat(last.inventory.emptyDirectories.filter((each) => !going.has(each))),
+    left.concat(last.inventory.emptyDirectories.filter((each) => !removed.has(each))),
   );
   await saveCache(pass, last.history, stored.cacheFingerprint);
   return report;
@@ -154,7 +154,7 @@ async function record(
 
 /** Siblings are searched anyway. Any other clone would be lost to a pass that is run without its `also`. */
 async function rememberClones(pass: Pass, { known }: CloneScope, { files }: Inventory): Promise<void> {
-  const clones = new Set(files.flatMap(({ clonedBy }) => clonedBy ?? []));
+  const clones = new Set(files.filter(({ clonedBy }) => clonedBy).flatMap(({ clonedBy }) => clonedBy!));
   const distant = [...clones].filter((root) => parentOf(root) !== parentOf(pass.table.root)).sort();
   await orWarn(
     pass,
@@ -172,12 +172,4 @@ async function saveCache(pass: Pass, { catalog }: History, storedFingerprint: st
     "The scan cache was not updated",
     writeScanCache(pass.table, catalog),
   );
-}
-
-function withheld({ plan }: Pass, present: TableFile[], going: Set<TableFile>): Report["withheld"] {
-  const released = new Set(plan.files.filter(({ verdict }) => verdict === "delete").map(({ path }) => path));
-  const kept = present.filter(
-    (file) => released.has(file.path) && !going.has(file) && !file.path.startsWith("_lancegc/"),
-  );
-  return { fileCount: kept.length, bytes: kept.reduce((sum, file) => sum + file.sizeBytes, 0) };
 }

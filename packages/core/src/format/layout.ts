@@ -20,7 +20,9 @@ export function parseManifestName(name: string): ManifestName | undefined {
   if (digits === undefined) return undefined;
   if (detached) return { version: Number(digits), scheme: "detached" };
   if (digits.length < 20) return { version: Number(digits), scheme: "v1" };
-  return { version: Number(0xffff_ffff_ffff_ffffn - BigInt(digits)), scheme: "v2" };
+  // 2^64 - 1 - digits, in two halves that a double holds exactly.
+  const high = 1_844_674_407 - Number(digits.slice(0, 10));
+  return { version: high * 1e10 + (3_709_551_615 - Number(digits.slice(10))), scheme: "v2" };
 }
 
 /** `<manifest>-<uuid>`, which with an external manifest store can be a committed version. */

@@ -73,7 +73,7 @@ function versionFacts({ versions, files }: Inventory): (VersionFacts | undefined
   for (const { state, namedBy, sizeBytes } of files) {
     if (state === "history") bytesLastNamedAt[namedBy.at(-1)!]! += sizeBytes;
   }
-  const facts = Array.from<VersionFacts | undefined>({ length: versions.length });
+  const facts = versions.map((): VersionFacts | undefined => undefined);
   let [newerCount, historyBytes, nextCommitMs] = [0, 0, 0];
   for (let position = versions.length - 1; position >= 0; position--) {
     const { role, branch, version, committedAtMs } = versions[position]!;

@@ -20,7 +20,7 @@ export async function readScanCache(table: Table): Promise<Catalog | undefined> 
   // The checksum vouches that these are the rows that `writeScanCache` wrote.
   await forEachPaced(file.rows as (CatalogEntry | NameRow)[], (row) => {
     if (!Array.isArray(row)) return void catalog.manifests.push(row);
-    const [key, sizeBytes, ranges, extra] = row;
+    const { 0: key, 1: sizeBytes, 2: ranges, 3: extra } = row;
     catalog.names.set(nameId(key, extra?.base), {
       key,
       base: extra?.base,

@@ -90,7 +90,8 @@ async function reusablePositions(
 /** Looks files up by name alone: whether a base is "some other table" can never be told from its path. */
 export function byKey(catalog: Catalog): (key: string) => Name | undefined {
   const based = new Map<string, Name>();
-  for (const name of catalog.names.values()) {
+  const hasBases = catalog.manifests.some(({ summary }) => summary?.bases ?? !summary);
+  for (const name of hasBases ? catalog.names.values() : []) {
     if (!name.base) continue;
     const other = based.get(name.key) ?? catalog.names.get(name.key);
     based.set(name.key, other ? { ...other, ranges: union(other.ranges, name.ranges) } : name);

@@ -47,7 +47,6 @@ export async function classify(
     return { path, sizeBytes, modifiedMs, kind: "manifest", state, namedBy: [position, position] };
   });
   const emptyDirectories: TableFile[] = [];
-  const unverifiedUnits = new Set<string>();
 
   await forEachPaced(drain(entries), ({ path, sizeBytes, modifiedMs, type }) => {
     const isDirectory = type === "directory";
@@ -84,11 +83,17 @@ export async function classify(
       isDirectory ? evidence.has(`${found.unit}/`) : evidence.get(path) === sizeBytes;
     const state: FileState = STATES_BY_NEED[need] ?? (recorded() ? "stranded" : "unverified");
     file.state = state;
-    if (state === "unverified" && (file.unit !== undefined || file.kind === "data"))
-      unverifiedUnits.add(file.unit ?? path);
     (isDirectory ? emptyDirectories : files).push(file);
   });
 
+  const units = unitsOf({ files, emptyDirectories });
+  const unverifiedUnits = new Set(
+    [files, emptyDirectories]
+      .flatMap((list) =>
+        list.filter(({ state, unit, path }) => state === "unverified" && units.has(unit ?? path)),
+      )
+      .map(({ unit, path }) => unit ?? path),
+  );
   const bytes = { total: 0, live: 0, pinned: 0, history: 0, stranded: 0, unverified: 0, foreign: 0 };
   for (const list of [files, emptyDirectories]) {
     for (const file of list) {
@@ -99,6 +104,16 @@ export async function classify(
     }
   }
   return { files, emptyDirectories, bytes };
+}
+
+/** The index directories, and the data files that have sidecars. */
+export function unitsOf({
+  files,
+  emptyDirectories,
+}: Pick<Inventory, "files" | "emptyDirectories">): Set<string> {
+  return new Set(
+    [files, emptyDirectories].flatMap((list) => list.filter(({ unit }) => unit).map(({ unit }) => unit!)),
+  );
 }
 
 function* drain<T>(items: T[]): Generator<T> {

@@ -42,7 +42,7 @@ export async function readStableCatalog(
 export async function readHistory(
   table: Table,
   known: Catalog | undefined,
-  earlier?: ManifestListing["latest"],
+  earlier?: ReadonlyMap<string | null, { version: number }>,
 ): Promise<History> {
   for (let looks = 1; ; looks++) {
     const { manifests, latest, refusals, catalog } = await readStableCatalog(table, known);

@@ -15,8 +15,7 @@ export async function examineLinks({ store, root }: Table, entries: readonly Sto
   const targets: string[] = [];
   const findings: Finding[] = [];
   const refusals: Refusal[] = [];
-  for (const { path, type } of entries) {
-    if (type !== "link") continue;
+  for (const { path } of entries.filter(({ type }) => type === "link")) {
     if (/^(?:_versions|_refs|tree|_lancegc)(?:\/|$)/.test(path)) {
       const message = `${path} is a symbolic link or a special file, where versions, refs or leases are kept.`;
       refusals.push({ code: "symbolic-link", message });

@@ -38,12 +38,24 @@ export async function listManifests(table: Table): Promise<ManifestListing> {
   return manifestsAmong([...active, [...retired.values()]].flat());
 }
 
-export function manifestsAmong(entries: readonly StoreEntry[]): ManifestListing {
+/** Each branch's highest version. */
+export function latestAmong(entries: readonly StoreEntry[]): Map<string | null, { version: number }> {
+  const latest = new Map<string | null, ManifestName>();
+  entries.forEach(({ path }) => {
+    const place = path.endsWith(".manifest") ? parseVersionsPath(path) : undefined;
+    const name = place && parseManifestName(place.name);
+    if (!name || name.scheme === "detached") return;
+    if (name.version > (latest.get(place.branch)?.version ?? -1)) latest.set(place.branch, name);
+  });
+  return latest;
+}
+
+function manifestsAmong(entries: readonly StoreEntry[]): ManifestListing {
   const manifests: ManifestFile[] = [];
   const staged: { path: string; branch: string | null; version: number }[] = [];
   for (const entry of entries) {
     if (entry.type === "directory" || !entry.path.includes(".manifest")) continue;
-    const retired = parseRetiredPath(entry.path);
+    const retired = entry.path.startsWith(RETIRED_DIRECTORY) ? parseRetiredPath(entry.path) : undefined;
     const place = retired ?? parseVersionsPath(entry.path);
     if (!place) continue;
     const { branch } = place;

@@ -45,7 +45,7 @@ export async function findMissing(
 ): Promise<MissingFile[]> {
   const sizes = new Map<string, number | "directory">();
   await forEachPaced(listed, ({ path, type, sizeBytes }) => {
-    if (type !== "file") return;
+    if (type !== "file" || path.endsWith(".txn") || path.endsWith(".manifest")) return;
     sizes.set(path, sizeBytes);
     const index = path.includes("_indices/") ? /^.*_indices\/[^/]+/s.exec(path) : null;
     if (index) sizes.set(index[0], "directory");

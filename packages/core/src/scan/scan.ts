@@ -10,7 +10,7 @@ import { cloneScope, findClones, type Clones, type CloneScope, type CloneSearch 
 import { readHistory, type History } from "./history.ts";
 import type { Inventory } from "./inventory.ts";
 import { examineLinks } from "./links.ts";
-import { manifestsAmong } from "./list-manifests.ts";
+import { latestAmong } from "./list-manifests.ts";
 import { findLastingMissing, type MissingFile } from "./missing-files.ts";
 
 export interface ScanOptions extends RunOptions {
@@ -76,7 +76,7 @@ export async function takeSnapshot(
   const links = await examineLinks(table, entries);
   const { history, missing } = await findLastingMissing(
     table,
-    await readHistory(table, known, manifestsAmong(entries).latest),
+    await readHistory(table, known, latestAmong(entries)),
     entries,
     { wanted: ({ role }) => role === "latest" },
   );

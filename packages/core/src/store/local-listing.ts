@@ -7,7 +7,9 @@ import { unlessAbsent } from "./local-errors.ts";
 import type { StoreEntry } from "./store.ts";
 
 const LSTATS_AT_ONCE = 32;
-const MAX_DIRECT_DIRECTORY_BYTES = 512 * 1024;
+const MAX_DIRECT_DIRECTORY_BYTES = 2 * 1024 ** 2;
+/** A directory is read with many calls, and a long one must not make the disk look slow. */
+const CALLS_IN_A_LISTING = 32;
 const MAX_READINGS = 50;
 
 export function typeOf(entry: Stats | Dirent): StoreEntry["type"] {
@@ -63,7 +65,7 @@ async function readNames(calls: LocalCalls, place: string): Promise<string[] | u
     const size = statSync(place, { throwIfNoEntry: false })?.size;
     return size === undefined ? undefined : size > MAX_DIRECT_DIRECTORY_BYTES ? "long" : readdirSync(place);
   };
-  const names = await unlessAbsent(calls.run(direct, () => readNamesInParts(place), 2));
+  const names = await unlessAbsent(calls.run(direct, () => readNamesInParts(place), CALLS_IN_A_LISTING));
   return names === "long" ? unlessAbsent(readNamesInParts(place)) : names;
 }
 

@@ -3,7 +3,7 @@ import { inCore } from "../guard.ts";
 // prettier-ignore
 export const guards = [
   ...inCore("scan/scan", [
-    ["files are listed before manifests", "const entries = await store.list(root, { signal }); const links = await examineLinks(table, entries); const { history, missing } = await findLastingMissing( table, await readHistory(table, known, manifestsAmong(entries).latest),",
+    ["files are listed before manifests", "const entries = await store.list(root, { signal }); const links = await examineLinks(table, entries); const { history, missing } = await findLastingMissing( table, await readHistory(table, known, latestAmong(entries)),",
       "const early = await readHistory(table, known); const entries = await store.list(root, { signal }); const links = await examineLinks(table, entries); const { history, missing } = await findLastingMissing(table, early,", "races-collectors", "takes the files first"],
   ]),
   ...inCore("scan/list-manifests", [
