@@ -1,10 +1,10 @@
-import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { commands } from "./commands/registry.ts";
 import { checkStrayLocations } from "./flags/stray-locations.ts";
 import { createCli, type Cli } from "./frame/cli.ts";
 import { describeError, EXIT } from "./frame/exit-status.ts";
+import { keepHeapSmall } from "./frame/heap-limit.ts";
 import { safe, safeLines } from "./terminal/safe-text.ts";
 
 const HELP = `
@@ -44,12 +44,7 @@ async function run(cli: Cli, args: string[]): Promise<void> {
 
 // On Node 20 the AWS SDK would warn of its own future releases, which a bundled copy never becomes.
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
-// V8 lets the heap grow to several times what is in use, which for a million files is gigabytes.
-// Saving memory costs time, so it waits until the run has proved to be a long one.
-setTimeout(() => {
-  setFlagsFromString("--heap-growing-percent=18");
-  setFlagsFromString("--optimize-for-size");
-}, 600).unref();
+keepHeapSmall();
 const cli = createCli();
 try {
   await run(cli, process.argv.slice(2));
