@@ -83,7 +83,10 @@ export async function confirm(
   // `going` is in the inventory's order.
   let next = 0;
   const withheld = inventory.files.filter((file) => {
-    if (file === going[next]) return void next++;
+    if (file === going[next]) {
+      next++;
+      return false;
+    }
     return planned.get(file.path)?.verdict === "delete" && !file.path.startsWith(`${OWN_DIRECTORY}/`);
   });
   return {
