@@ -1,8 +1,8 @@
 import { Queue } from "./queue.ts";
 
 const MAX_WORKING = 4;
-/** Roughly 50 MB of inventories and plans. */
-const MAX_FILES_IN_FLIGHT = 50_000;
+/** Roughly 30 MB of inventories and plans. */
+const MAX_FILES_IN_FLIGHT = 30_000;
 /** What a job costs before its table has a single file, in files. */
 const JOB_WEIGHT = 100;
 const MIN_SILENCE_MS = 2000;

@@ -52,7 +52,7 @@ export class WorkerProcess {
       // Threads enough that calls stuck on one mount leave some for the others, without an arena for each.
       env: { UV_THREADPOOL_SIZE: "64", MALLOC_ARENA_MAX: "2", ...env },
       // Left alone, V8 lets garbage grow to several times what is live.
-      execArgv: ["--max-semi-space-size=2", "--heap-growing-percent=30"],
+      execArgv: ["--max-semi-space-size=2", "--heap-growing-percent=20"],
       serialization: "advanced",
       stdio: ["ignore", "pipe", "pipe", "ipc"],
     });
