@@ -67,9 +67,8 @@ export class Area {
       await last?.result.catch(() => undefined);
       await this.#gatherCallers();
       round.startedMs = performance.now();
-      round.skipped = this.#askers.size === 1 ? asker : undefined;
       try {
-        const sweep = await this.#read(round.skipped);
+        const sweep = await this.#read(round, asker);
         this.#finished = round;
         this.#lastTookMs = performance.now() - round.startedMs;
         return sweep;
@@ -93,12 +92,17 @@ export class Area {
     }
   }
 
-  async #read(skipped: string | undefined): Promise<Sweep> {
+  async #read(round: Round, asker: string): Promise<Sweep> {
     const { tables, closed } = await this.#list();
-    const others = new Map(tables.filter(({ root }) => root !== skipped).map((table) => [table.root, table]));
+    const others = new Map(tables.map((table) => [table.root, table]));
+    const own = others.get(asker);
+    others.delete(asker);
     const read = await pMap(others.values(), (table) => this.#readOne(table), {
       concurrency: TABLES_AT_ONCE,
     });
+    // Decided last, so that callers who came meanwhile need no sweep of their own.
+    if (this.#askers.size === 1) round.skipped = asker;
+    else if (own) read.push(await this.#readOne(own));
     this.#known = new Map(read.filter((each) => each !== undefined).map((each) => [each.root, each]));
 
     const borrowers = new Map<string, string[]>();

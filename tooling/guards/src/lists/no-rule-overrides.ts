@@ -30,6 +30,8 @@ export const guards = [
   ]),
   ...inCore("what a clone reads stays", [
     ["scan/classify", "clonesNeeding(clones, found.key)", "undefined", "beyond-native", "leaves the clone readable"],
+    ["scan/clone-area", "else if (own)", "else if (false)", "shared-search", "joins the search"],
+    ["scan/clone-area", "round.skipped = asker;", "round.skipped = undefined;", "shared-search", "left out the clone"],
   ]),
   ...inCore("nothing goes through a link", [
     ["scan/links", "refusals.push(symbolicLink(path));", "", "refusals", "behind a link"],
