@@ -1,6 +1,7 @@
 // What the stores for S3, Azure and Google share. None of it is a promise.
 export * from "./object-store/agents.ts";
 export * from "./object-store/bodies.ts";
+export * from "./object-store/changes.ts";
 export * from "./object-store/failure.ts";
 export * from "./object-store/http.ts";
 export * from "./object-store/listing.ts";

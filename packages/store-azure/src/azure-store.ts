@@ -1,5 +1,5 @@
 import type { Store } from "@lancegc/core";
-import { listOfParts, spellingsOf } from "@lancegc/core/internal-object-store";
+import { firstInUse, listOfParts, spellingsOf } from "@lancegc/core/internal-object-store";
 import { BATCH_SIZE } from "./batch.ts";
 import { Connection } from "./connection.ts";
 import { deleteBlobs, removeDirectory } from "./deleting.ts";
@@ -16,6 +16,9 @@ export function azureStore(options: AzureStoreOptions = {}): Store {
   const settings = settingsFrom(options, process.env);
   const connection = new Connection(settings);
   const versionedAccounts = new Set<string>();
+  const isInUse = async (location: string): Promise<boolean> =>
+    (await hasChildren(connection, location, { isFirstLook: true })) ||
+    connection.blobAt(location).key === "";
   return {
     concurrency: settings.concurrency,
     deleteBatchSize: BATCH_SIZE,
@@ -26,13 +29,11 @@ export function azureStore(options: AzureStoreOptions = {}): Store {
       isMountedDisk: false,
     },
     now: () => Promise.resolve(connection.now()),
-    async resolve(uri) {
-      for (const location of spellingsOf(uri, (each) => normalise(each, settings.account))) {
-        const isInUse = await hasChildren(connection, location, { isFirstLook: true });
-        if (isInUse || connection.blobAt(location).key === "") return location;
-      }
-      return undefined;
-    },
+    resolve: async (uri) =>
+      firstInUse(
+        spellingsOf(uri, (each) => normalise(each, settings.account)),
+        isInUse,
+      ),
     children: (directory, call) => listChildren(connection, directory, call),
     list: listOfParts((directory, call) => listBelow(connection, directory, call)),
     stat: (path, call) => statBlob(connection, path, call?.signal),

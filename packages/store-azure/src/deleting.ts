@@ -1,5 +1,6 @@
 import type { DeleteOutcome, StoreTarget } from "@lancegc/core";
 import { azureContainerUri } from "@lancegc/core/internal";
+import { deleteInBatches, failedWith, type Outcomes } from "@lancegc/core/internal-object-store";
 import { BATCH_SIZE, sendBatch } from "./batch.ts";
 import type { Attempt, Call, Connection } from "./connection.ts";
 import { failureOf, hasCode, isAbsence } from "./failure.ts";
@@ -8,8 +9,6 @@ import { isAmbiguous } from "./location.ts";
 import { statBlob } from "./reading.ts";
 
 type Status = Exclude<DeleteOutcome["status"], "failed">;
-/** By path. */
-type Outcomes = Map<string, DeleteOutcome>;
 
 const callFor = (connection: Connection, { path, etag }: StoreTarget): Call => ({
   method: "DELETE",
@@ -47,30 +46,22 @@ export async function deleteBlob(
   return mayHaveDeleted ? "deleted" : "missing";
 }
 
-export async function deleteBlobs(
+export function deleteBlobs(
   connection: Connection,
   targets: readonly StoreTarget[],
 ): Promise<DeleteOutcome[]> {
-  const outcomes: Outcomes = new Map();
-  const batches: StoreTarget[][] = [];
-  const filling = new Map<string, StoreTarget[]>();
-  for (const [path, target] of new Map(targets.map((each) => [each.path, each]))) {
-    const { account, container, key } = connection.blobAt(path);
-    if (key === "" || isAmbiguous(key)) {
-      const message = `Cannot delete ${path}: Azure could take that name for another.`;
-      outcomes.set(path, { status: "failed", message });
-      continue;
-    }
-    const place = azureContainerUri(container, account);
-    let batch = filling.get(place);
-    if (!batch || batch.length === BATCH_SIZE) {
-      filling.set(place, (batch = []));
-      batches.push(batch);
-    }
-    batch.push(target);
-  }
-  await Promise.all(batches.map((batch) => deleteTogether(connection, batch, outcomes)));
-  return targets.map(({ path }) => outcomes.get(path)!);
+  return deleteInBatches(targets, {
+    size: BATCH_SIZE,
+    groupOf(path) {
+      const { account, container } = connection.blobAt(path);
+      return azureContainerUri(container, account);
+    },
+    isAmbiguous(path) {
+      const { key } = connection.blobAt(path);
+      return key === "" || isAmbiguous(key);
+    },
+    send: (batch, outcomes) => deleteTogether(connection, batch, outcomes),
+  });
 }
 
 /** What a batch does not settle is deleted alone, which has the repeats and the wording of every request. */
@@ -115,11 +106,6 @@ async function deleteTogether(
   };
   await Promise.all(unsettled().map(deleteAlone));
 }
-
-const failedWith = (error: unknown): DeleteOutcome => ({
-  status: "failed",
-  message: (error as Error).message,
-});
 
 /**
  * A hierarchical namespace itself declines to delete a directory that has gained a file. In a flat account,

@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { StoreError, type Store, type StoreTarget } from "@lancegc/core";
-import { IncompleteAnswer } from "@lancegc/core/internal-object-store";
+import { IncompleteAnswer, withEtag } from "@lancegc/core/internal-object-store";
 import type { Connection } from "./connection.ts";
 import { deleteBlob } from "./deleting.ts";
 import { COPY_SIZE } from "./entries.ts";
@@ -86,14 +86,8 @@ export async function moveBlob(
   from: StoreTarget,
   to: string,
 ): ReturnType<Store["move"]> {
-  let { etag } = from;
-  if (etag === undefined && from.modifiedMs !== undefined) {
-    const entry = await statBlob(connection, from.path);
-    if (!entry) return "missing";
-    if (Math.floor(entry.modifiedMs / 1000) !== Math.floor(from.modifiedMs / 1000)) return "changed";
-    etag = entry.etag;
-  }
-  const source = { path: from.path, etag };
+  const source = await withEtag(from, (path) => statBlob(connection, path));
+  if (typeof source === "string") return source;
   const copied = await copy(connection, source, to);
   if (copied === "unable")
     throw new StoreError("storage-failed", `Cannot move ${from.path}: Azure could not read it for the copy.`);

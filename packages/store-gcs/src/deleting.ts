@@ -1,9 +1,12 @@
 import { createHash } from "node:crypto";
 import type { DeleteOutcome, StoreTarget } from "@lancegc/core";
 import {
+  deleteInBatches,
+  failedWith,
   IncompleteAnswer,
-  isDotSegment,
+  isAmbiguousKey,
   isFitForXml,
+  type Outcomes,
   xmlChildren,
   xmlRoot,
   xmlText,
@@ -14,9 +17,6 @@ import { generationsOf, statObject } from "./listing.ts";
 import { objectAt, urlPathOf } from "./location.ts";
 
 export const DELETE_BATCH_SIZE = 1000;
-
-/** By path. */
-type Outcomes = Map<string, DeleteOutcome>;
 
 /** Throws if it fails. With a generation, no other is deleted. */
 export async function deleteObject(
@@ -49,30 +49,23 @@ export async function deleteObject(
  * Only an ETag is a condition. A batch cannot carry one, so such a file goes by itself, under its generation.
  * Naming the generation in a batch would not do: that also removes what a versioned bucket is meant to keep.
  */
-export async function deleteObjects(
+export function deleteObjects(
   connection: Connection,
   targets: readonly StoreTarget[],
 ): Promise<DeleteOutcome[]> {
-  const outcomes: Outcomes = new Map();
-  const byBucket = new Map<string, StoreTarget[]>();
-  for (const [path, target] of new Map(targets.map((each) => [each.path, each]))) {
-    const { bucket, key } = objectAt(path);
-    if (key === "" || key.split("/").some(isDotSegment)) {
-      const message = `Cannot delete ${path}: a server could take that name for another.`;
-      outcomes.set(path, { status: "failed", message });
-    } else if (byBucket.has(bucket)) byBucket.get(bucket)!.push(target);
-    else byBucket.set(bucket, [target]);
-  }
-  const deleting: Promise<void>[] = [];
-  for (const inBucket of byBucket.values()) {
-    const conditional = inBucket.filter(({ etag }) => etag !== undefined);
-    deleting.push(deleteIfUnchanged(connection, conditional, outcomes));
-    const plain = inBucket.filter(({ etag }) => etag === undefined).map(({ path }) => path);
-    while (plain.length > 0)
-      deleting.push(deleteTogether(connection, plain.splice(0, DELETE_BATCH_SIZE), outcomes));
-  }
-  await Promise.all(deleting);
-  return targets.map(({ path }) => outcomes.get(path)!);
+  return deleteInBatches(targets, {
+    size: DELETE_BATCH_SIZE,
+    groupOf: (path) => objectAt(path).bucket,
+    isAmbiguous: (path) => isAmbiguousKey(objectAt(path).key),
+    send(batch, outcomes) {
+      const conditional = batch.filter(({ etag }) => etag !== undefined);
+      const plain = batch.filter(({ etag }) => etag === undefined).map(({ path }) => path);
+      return Promise.all([
+        deleteIfUnchanged(connection, conditional, outcomes),
+        deleteTogether(connection, plain, outcomes),
+      ]);
+    },
+  });
 }
 
 const deleteAlone = (connection: Connection, path: string, generation?: string): Promise<DeleteOutcome> =>
@@ -145,8 +138,3 @@ async function deleteBatch({ send }: Attempt, paths: string[]): Promise<Set<stri
   if (!root) throw new IncompleteAnswer("the answer did not confirm the deletes");
   return new Set(xmlChildren(root, "Deleted").map((each) => xmlText(each, "Key")));
 }
-
-const failedWith = (error: unknown): DeleteOutcome => ({
-  status: "failed",
-  message: (error as Error).message,
-});

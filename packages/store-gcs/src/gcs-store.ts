@@ -1,5 +1,10 @@
 import type { Store } from "@lancegc/core";
-import { listOfParts, spellingsOf, withStorageOptions } from "@lancegc/core/internal-object-store";
+import {
+  firstInUse,
+  listOfParts,
+  spellingsOf,
+  withStorageOptions,
+} from "@lancegc/core/internal-object-store";
 import { bucketFindings } from "./bucket-findings.ts";
 import { Connection } from "./connection.ts";
 import { DELETE_BATCH_SIZE, deleteObjects } from "./deleting.ts";
@@ -25,11 +30,7 @@ export function gcsStore(options: GcsStoreOptions = {}): Store {
       isMountedDisk: false,
     },
     now: () => Promise.resolve(connection.now()),
-    async resolve(uri) {
-      for (const location of spellingsOf(uri, normalise))
-        if (await isInUse(connection, location)) return location;
-      return undefined;
-    },
+    resolve: async (uri) => firstInUse(spellingsOf(uri, normalise), (each) => isInUse(connection, each)),
     children: (directory, call) => listChildren(connection, directory, call),
     list: listOfParts((directory, call) => listBelow(connection, directory, call)),
     stat: (path, call) => statObject(connection, path, { signal: call?.signal }),

@@ -1,5 +1,13 @@
 import type { DeleteOutcome, StoreTarget } from "@lancegc/core";
-import { IncompleteAnswer, isDotSegment, isFitForXml } from "@lancegc/core/internal-object-store";
+import {
+  deleteInBatches,
+  failedWith,
+  IncompleteAnswer,
+  isAmbiguousKey,
+  isFitForXml,
+  notDeleted,
+  type Outcomes,
+} from "@lancegc/core/internal-object-store";
 import type { Attempt, Connection } from "./connection.ts";
 import { deleteBatch, deleteOne, type Answers } from "./delete-requests.ts";
 import { failureOf, isUnsupported, isWorthRetrying } from "./failure.ts";
@@ -8,8 +16,6 @@ import { statAllWithin } from "./looking.ts";
 
 export const DELETE_BATCH_SIZE = 1000;
 
-/** By path. */
-type Outcomes = Map<string, DeleteOutcome>;
 type Send = (attempt: Attempt, targets: StoreTarget[]) => Promise<Answers>;
 
 /** Throws if it fails. `wasJustSeen` saves the first look at the ETag. */
@@ -28,30 +34,19 @@ export async function deleteObject(
 }
 
 /** Only an ETag is a condition. Without one, S3 reports a key that was absent as deleted. */
-export async function deleteObjects(
+export function deleteObjects(
   connection: Connection,
   targets: readonly StoreTarget[],
 ): Promise<DeleteOutcome[]> {
-  const outcomes: Outcomes = new Map();
-  const batches: StoreTarget[][] = [];
-  const filling = new Map<string, StoreTarget[]>();
-  for (const [path, target] of new Map(targets.map((each) => [each.path, each]))) {
-    const { Bucket, Key } = objectAt(path);
-    if (Key === "" || Key.split("/").some(isDotSegment)) {
-      outcomes.set(path, failed(path, "a server could take that name for another"));
-    } else if (!isFitForXml(Key)) {
-      batches.push([target]);
-    } else {
-      let batch = filling.get(Bucket);
-      if (!batch || batch.length === DELETE_BATCH_SIZE) {
-        filling.set(Bucket, (batch = []));
-        batches.push(batch);
-      }
-      batch.push(target);
-    }
-  }
-  await Promise.all(batches.map((batch) => deleteTogether(connection, batch, outcomes)));
-  return targets.map(({ path }) => outcomes.get(path)!);
+  return deleteInBatches(targets, {
+    size: DELETE_BATCH_SIZE,
+    groupOf(path) {
+      const { Bucket, Key } = objectAt(path);
+      return isFitForXml(Key) ? Bucket : undefined;
+    },
+    isAmbiguous: (path) => isAmbiguousKey(objectAt(path).Key),
+    send: (batch, outcomes) => deleteTogether(connection, batch, outcomes),
+  });
 }
 
 async function deleteTogether(
@@ -134,7 +129,7 @@ async function sendUnsettled(
     else if (answer === "Deleted") outcomes.set(path, { status: "deleted" });
     else if (answer === "NoSuchKey" || answer === "NotFound") outcomes.set(path, absent(attempt));
     else if (answer === "PreconditionFailed") outcomes.set(path, { status: "changed" });
-    else outcomes.set(path, failed(path, answer === "AccessDenied" ? "permission denied" : answer));
+    else outcomes.set(path, notDeleted(path, answer === "AccessDenied" ? "permission denied" : answer));
   }
   if (unsettled(open, outcomes).length === 0) return;
   const why = passing ? `the server failed on this key (${passing})` : "the answer left this key out";
@@ -169,13 +164,3 @@ const unsettled = (targets: StoreTarget[], outcomes: Outcomes): StoreTarget[] =>
 
 /** After an attempt whose answer was lost, that attempt is the likeliest cause. */
 const absent = ({ isRepeat }: Attempt): DeleteOutcome => ({ status: isRepeat ? "deleted" : "missing" });
-
-const failedWith = (error: unknown): DeleteOutcome => ({
-  status: "failed",
-  message: (error as Error).message,
-});
-
-const failed = (path: string, why: string): DeleteOutcome => ({
-  status: "failed",
-  message: `Cannot delete ${path}: ${why}.`,
-});

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { CopyObjectCommand, PutObjectCommand, type CopyObjectCommandInput } from "@aws-sdk/client-s3";
 import { StoreError, type Store, type StoreTarget } from "@lancegc/core";
-import { IncompleteAnswer } from "@lancegc/core/internal-object-store";
+import { IncompleteAnswer, withEtag } from "@lancegc/core/internal-object-store";
 import type { Attempt, Connection } from "./connection.ts";
 import { deleteObject } from "./deleting.ts";
 import { failureOf, isUnsupported } from "./failure.ts";
@@ -109,21 +109,14 @@ export async function moveObject(
   from: StoreTarget,
   to: string,
 ): ReturnType<Store["move"]> {
-  let { etag } = from;
-  if (etag === undefined && from.modifiedMs !== undefined) {
-    // Compared here: a condition holds whole seconds, and some servers hold it against a finer time.
-    const entry = await statObject(connection, from.path);
-    if (!entry) return "missing";
-    if (Math.floor(entry.modifiedMs / 1000) !== Math.floor(from.modifiedMs / 1000)) return "changed";
-    etag = entry.etag;
-  }
-  const source = { path: from.path, etag };
+  const source = await withEtag(from, (path) => statObject(connection, path));
+  if (typeof source === "string") return source;
   const copied = await connection.run("move", from.path, (attempt) =>
     copyIfUnchanged(connection, attempt, source, to),
   );
   if (copied.status !== "copied") return copied.status;
   // A copy with another ETag is encrypted, or was made by a server that ignored the condition.
-  const status = await deleteObject(connection, source, { wasJustSeen: copied.etag === etag });
+  const status = await deleteObject(connection, source, { wasJustSeen: copied.etag === source.etag });
   if (status !== "changed") return "moved";
   // The copy must not be put back one day in place of the file that has replaced its source.
   await deleteObject(connection, { path: to });

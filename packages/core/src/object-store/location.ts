@@ -68,8 +68,19 @@ export function spellingsOf(uri: string, normalise: (uri: string) => string): st
   return [...new Set([literal, respelled(decodeURIComponent), respelled(encode)])];
 }
 
+/** `Store.resolve`: the first spelling that has anything below it. */
+export async function firstInUse(
+  spellings: string[],
+  isInUse: (location: string) => Promise<boolean>,
+): Promise<string | undefined> {
+  for (const location of spellings) if (await isInUse(location)) return location;
+  return undefined;
+}
+
 /** With its `/` at the end. */
 export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
 
 /** To a store these can be ordinary names, but a gateway or a proxy may follow them to another object. */
 export const isDotSegment = (segment: string): boolean => segment === "." || segment === "..";
+
+export const isAmbiguousKey = (key: string): boolean => key === "" || key.split("/").some(isDotSegment);
