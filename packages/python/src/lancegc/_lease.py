@@ -25,7 +25,6 @@ class HeldLease:
     #: Leave it to lapse when the program ends.
     outlives_process = False
 
-    # This and `release` call little else, as each call shows in a small append.
     def __init__(
         self, files: LeaseFiles, path: str, ttl_seconds: float, created: float, is_local: bool
     ) -> None:
@@ -45,8 +44,7 @@ class HeldLease:
         """If the file cannot be deleted, it lapses by itself."""
         if self._held.pop(self.path, None) is None:
             return
-        if time.time() - self._renewed >= self._ttl_seconds:
-            self._lose("lapsed")
+        self._check_lapse()
         try:
             if not self._files.delete(self.path):
                 self._lose("was removed")

@@ -135,8 +135,7 @@ def leased_write(dataset: Any, run: Callable[[], T], *, moves: bool = True) -> T
     writing.append(dataset)
     try:
         if moves and not handle.is_checked_out:
-            if not location.is_latest(dataset._ds.version(), handle.branch):
-                dataset._ds = at_latest(dataset._ds)
+            move_to_latest(dataset)
             result = run()
         else:
             version = dataset.version
@@ -147,8 +146,7 @@ def leased_write(dataset: Any, run: Callable[[], T], *, moves: bool = True) -> T
     finally:
         writing.pop()
         lease.release()
-    if lease.lost:
-        lease.raise_if_lost()
+    lease.raise_if_lost()
     return result
 
 
