@@ -5,6 +5,7 @@ export default defineConfig({
   test: {
     root: import.meta.dirname,
     include: ["install/*.check.ts"],
+    globalSetup: "install/pack-once.ts",
     testTimeout: 900_000,
     hookTimeout: 900_000,
     reporters: "verbose",
