@@ -187,7 +187,7 @@ describeOnPostgres("a server with a queue", (postgres) => {
     await until(async () => (await problemsOf(first)).includes("queue-unreachable"));
     await first.close();
 
-    const second = await serverOn([database], { queue, dataDir });
+    const second = await serverOn([database], { ...collecting(queue), collect: false, dataDir });
     await until(() => postgres().sql(queue, "SELECT data ->> 'kind' FROM lancegc.job") !== "collect");
     await workerOn([database], { queue, collect: true });
     await second.table("t");

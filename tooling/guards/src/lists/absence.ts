@@ -26,6 +26,9 @@ export const guards = [
     ["scan/borrower", "await recordedClonesOf(table)", "[]", "lost-places", "has recorded it"],
     ["plan/plan-clones", "&& judgement.condition ?", "&& false ?", "lost-places", "is unmounted"],
   ]),
+  ...inCore("a folder that went away is not empty", [
+    ["scan/find-tables", "if (abilitiesOf(place.store).isMountedDisk)", "if (false)", "no-manifest", "goes away"],
+  ]),
   ...inCore("a size is not a content", [
     ["apply/run-pass", "await checkReplacements(pass, inventory);", "", "zeroed-files", "local disk > is found behind"],
     ["apply/check-replacements", "await table.store.flush?.(path);", ";", "zeroed-files", "written to disk"],
