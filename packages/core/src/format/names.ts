@@ -1,5 +1,5 @@
 import { NO_RANGES, type Ranges } from "../model/ranges.ts";
-import { Column } from "../support/column.ts";
+import { Choices, Column, Sizes } from "../support/column.ts";
 import { forEachPaced } from "../support/pacing.ts";
 import type { PathPool } from "../support/path-pool.ts";
 import type { Base } from "./manifest.ts";
@@ -25,7 +25,7 @@ const newColumns = () => ({
   /** By a number in the pool: that name's position plus one, or 0. */
   positions: Column.ofIntegers(),
   bases: Column.ofValues<Base>(),
-  sizes: Column.ofNumbers(),
+  sizes: new Sizes(),
   indexes: Column.ofValues<IndexDetails>(),
 });
 
@@ -38,7 +38,7 @@ export class Names {
   end = 0;
   #columns = newColumns();
   /** A name counts as there once it has ranges. */
-  readonly #ranges = Column.ofValues<Ranges>();
+  readonly #ranges = new Choices<Ranges>();
 
   constructor(pool: PathPool) {
     this.pool = pool;

@@ -1,6 +1,6 @@
 import type { TableFile } from "../model/inventory.ts";
 import type { PlannedFile } from "../model/plan.ts";
-import { Column } from "../support/column.ts";
+import { Choices, Column, Sizes } from "../support/column.ts";
 import { PackedList } from "../support/lazy-list.ts";
 import type { Decision } from "./decide.ts";
 
@@ -13,9 +13,9 @@ const MAX_REASONS_REMEMBERED = 65_536;
 /** A plan's files, packed. */
 export class PlannedFiles extends PackedList<PlannedFile> {
   readonly #paths = Column.ofValues<string>();
-  readonly #sizes = Column.ofNumbers();
+  readonly #sizes = new Sizes();
   readonly #modified = Column.ofNumbers();
-  readonly #rulings = Column.ofValues<Ruling>();
+  readonly #rulings = new Choices<Ruling>();
   /** NaN if there is none. */
   readonly #freeAt = Column.ofNumbers();
   readonly #byReason = new Map<string, Ruling[]>();

@@ -17,7 +17,7 @@ export class FileList extends PackedList<TableFile> {
   readonly #sources = Column.ofIntegers();
   readonly #kinds = new Choices<FileKind>();
   readonly #states = new Choices<FileState>();
-  readonly #namedBy = Column.ofValues<Ranges>();
+  readonly #namedBy = new Choices<Ranges>();
 
   constructor(listing: Listing) {
     super();
@@ -53,8 +53,8 @@ export class FileList extends PackedList<TableFile> {
       sizeBytes,
       modifiedMs,
       arrivedMs,
-      kind: this.#kinds.get(position),
-      state: this.#states.get(position),
+      kind: this.#kinds.get(position)!,
+      state: this.#states.get(position)!,
       namedBy: this.#namedBy.get(position)!,
     };
   }

@@ -1,7 +1,7 @@
 import type { StoreEntry } from "../model/store.ts";
 import { inPartsOf } from "../support/in-parts.ts";
 import type { Table } from "../store/table.ts";
-import { Column } from "../support/column.ts";
+import { Column, Sizes } from "../support/column.ts";
 import { PackedList } from "../support/lazy-list.ts";
 import { forEachPaced } from "../support/pacing.ts";
 import type { PathPool } from "../support/path-pool.ts";
@@ -14,7 +14,7 @@ export class Listing extends PackedList<ListedEntry> {
   readonly #ids = Column.ofIntegers();
   /** Unset for a file. */
   readonly #types = Column.ofValues<StoreEntry["type"]>();
-  readonly #sizes = Column.ofNumbers();
+  readonly #sizes = new Sizes();
   readonly #modified = Column.ofNumbers();
   /** NaN if the store gave none. */
   readonly #arrived = Column.ofNumbers();

@@ -55,17 +55,43 @@ export class Column<T> {
   }
 }
 
-/** A column of at most 256 different words, in a byte each. Only a position that was set can be read. */
-export class Choices<T extends string> {
-  readonly #words: T[] = [];
-  readonly #codes = Column.ofBytes();
+const MOST_CODES = 255;
 
-  get(position: number): T {
-    return this.#words[this.#codes.get(position)]!;
+/** A column of values that mostly repeat. The first 255 different ones take a byte each. Undefined until set. */
+export class Choices<T> {
+  /** By its code. 0 stands for whatever is in `#others`. */
+  readonly #values: (T | undefined)[] = [undefined];
+  readonly #codeOf = new Map<T, number>();
+  readonly #codes = Column.ofBytes();
+  readonly #others = Column.ofValues<T>();
+
+  get(position: number): T | undefined {
+    return this.#values[this.#codes.get(position)] ?? this.#others.get(position);
   }
 
-  set(position: number, word: T): void {
-    const code = this.#words.indexOf(word);
-    this.#codes.set(position, code >= 0 ? code : this.#words.push(word) - 1);
+  set(position: number, value: T): void {
+    let code = this.#codeOf.get(value);
+    if (!code && this.#codeOf.size < MOST_CODES)
+      this.#codeOf.set(value, (code = this.#values.push(value) - 1));
+    this.#codes.set(position, code ?? 0);
+    this.#others.set(position, code ? undefined : value);
+  }
+}
+
+/** A column of any numbers, in which whole ones below 2^31, as most sizes are, take half the room. NaN until set. */
+export class Sizes {
+  /** The number plus one, or 0 for whatever is in `#others`. */
+  readonly #small = Column.ofIntegers();
+  readonly #others = Column.ofNumbers();
+
+  get(position: number): number {
+    const small = this.#small.get(position);
+    return small > 0 ? small - 1 : this.#others.get(position);
+  }
+
+  set(position: number, value: number): void {
+    const isSmall = Number.isInteger(value) && value >= 0 && value < 2 ** 31 - 1;
+    this.#small.set(position, isSmall ? value + 1 : 0);
+    if (!isSmall) this.#others.set(position, value);
   }
 }

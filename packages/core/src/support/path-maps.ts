@@ -1,6 +1,6 @@
 // Sets and maps of a table's paths, of any size, that take a few bytes for each entry.
 import type { List } from "../model/list.ts";
-import { Column } from "./column.ts";
+import { Column, Sizes } from "./column.ts";
 import { forEachPaced } from "./pacing.ts";
 import type { PathPool } from "./path-pool.ts";
 
@@ -37,7 +37,7 @@ export class PathNumbers implements Iterable<[string, number]> {
   size = 0;
   readonly #pool: PathPool;
   /** By a path's number in the pool. */
-  readonly #numbers = Column.ofNumbers();
+  readonly #numbers = new Sizes();
 
   constructor(pool: PathPool) {
     this.#pool = pool;
