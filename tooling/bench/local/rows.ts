@@ -38,8 +38,11 @@ function versus(
   };
 }
 
-function firstPlan(database: string): Measurement {
+const dropRecords = (database: string): void =>
   rmSync(join(database, "t.lance/_lancegc"), { recursive: true, force: true });
+
+function firstPlan(database: string): Measurement {
+  dropRecords(database);
   return median(RUNS, () => ours("plan", database));
 }
 
@@ -54,14 +57,16 @@ export async function threeThousand(): Promise<Row[]> {
   const least = median(RUNS, () => floor(database, "read"));
   const first = firstPlan(database);
   const idle = median(3, () => native(database, "nothing"));
+  // Straight after Lance's runs, as a shared machine's speed drifts within a minute.
+  ours(...COLLECT, database);
+  const repeat = median(RUNS, () => ours(...COLLECT, database));
+  dropRecords(database);
   const expire = onCopies(database, 3, (copy) => ours(...EXPIRE_ALL, copy));
   const prune = onCopies(database, 3, (copy) => native(copy, "all"));
   const freed = JSON.parse(expire.stdout).tables[0].freed.bytes;
   if (freed !== JSON.parse(prune.stdout).bytesRemoved)
     throw new Error(`The two sides did unlike work: ${freed} bytes and ${prune.stdout}`);
   const unlink = onCopies(database, 3, (copy) => floor(copy, "unlink"));
-  ours(...COLLECT, database);
-  const repeat = median(RUNS, () => ours(...COLLECT, database));
   return [
     versus("3,000 appends: first `plan`", first, idle, least, 8),
     versus(
