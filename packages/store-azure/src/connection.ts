@@ -6,6 +6,7 @@ import {
   readText,
   RequestQueue,
   withProxyNamed,
+  type AttemptContext,
 } from "@lancegc/core/internal-object-store";
 import { failureOf, serviceErrorOf, toStoreError } from "./failure.ts";
 import { blobAt, type BlobName } from "./location.ts";
@@ -25,7 +26,7 @@ export interface Call {
   body?: Uint8Array;
 }
 
-export interface Attempt {
+export interface Attempt extends Pick<AttemptContext, "mayHaveActed"> {
   /** Gives a success, whose body must be read or destroyed. Throws a `ServiceError` for any other answer. */
   send(call: Call): Promise<IncomingMessage>;
   /** For a call whose answer has no body. */
@@ -34,8 +35,6 @@ export interface Attempt {
   authorise(call: Call): { path: string; headers: Record<string, string> };
   /** A blob's address as the source of a copy. */
   urlOf(blob: BlobName): string;
-  /** An earlier attempt may have taken effect, although its answer never came. */
-  isRepeat: boolean;
 }
 
 /** Authorises, sends and counts each request. */
@@ -79,10 +78,8 @@ export class Connection {
       {
         action,
         path,
-        attempt: async (context) => {
-          token = (await this.#tokens?.current()) ?? token;
-          return work(this.#attempt(address, token, context), blob);
-        },
+        prepare: async () => (token = (await this.#tokens?.current()) ?? token),
+        attempt: (context) => work(this.#attempt(address, token, context), blob),
         failureOf,
         mend: ({ status }) => {
           if (status !== 401 || !this.#tokens || hasRenewed) return false;
@@ -110,11 +107,7 @@ export class Connection {
     return credential.kind === "sas" ? credential.query : [];
   }
 
-  #attempt(
-    address: URL,
-    token: string | undefined,
-    { signal, isRepeat }: { signal: AbortSignal | undefined; isRepeat: boolean },
-  ): Attempt {
+  #attempt(address: URL, token: string | undefined, { signal, mayHaveActed }: AttemptContext): Attempt {
     const { credential } = this.#settings;
     const pathnameOf = ({ container, key }: BlobName): string =>
       `${address.pathname.replace(/\/+$/, "")}/${container}${key && "/"}${encodeKey(key)}`;
@@ -151,7 +144,7 @@ export class Connection {
         return answer.headers;
       },
       urlOf: (blob) => address.origin + pathnameOf(blob) + searchOf(this.#signature),
-      isRepeat,
+      mayHaveActed,
     };
   }
 }

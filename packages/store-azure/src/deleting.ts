@@ -31,7 +31,7 @@ export async function deleteBlob(
 ): Promise<Status> {
   let mayHaveDeleted = wasSent;
   const status = await connection.run("delete", target.path, async (attempt) => {
-    mayHaveDeleted ||= attempt.isRepeat;
+    mayHaveDeleted ||= attempt.mayHaveActed;
     try {
       await attempt.perform(callFor(connection, target));
       return "deleted";
@@ -86,9 +86,9 @@ async function deleteTogether(
     });
     targets.forEach((target, index) => {
       const answer = answers.get(index);
-      const status = statusOf(answer, attempt.isRepeat);
+      const status = statusOf(answer, attempt.mayHaveActed);
       if (status && status !== "changed") outcomes.set(target.path, { status });
-      else if (attempt.isRepeat || !(answer ?? wasRejected)) unanswered.add(target);
+      else if (attempt.mayHaveActed || !(answer ?? wasRejected)) unanswered.add(target);
     });
   };
   try {

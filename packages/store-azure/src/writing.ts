@@ -65,7 +65,7 @@ function putIfAbsent(connection: Connection, path: string, call: Put): Promise<"
     } catch (error) {
       // Azure answers 409 to a put that has lost, and 412 to some. Any commit also discards the waiting blocks.
       const isTaken = hasCode(error, "BlobAlreadyExists", "ConditionNotMet");
-      if (isTaken && !attempt.isRepeat) return "exists";
+      if (isTaken && !attempt.mayHaveActed) return "exists";
       if (!isTaken && !hasCode(error, "InvalidBlockList")) throw error;
       const there = await attempt.perform({ method: "HEAD", blob }).catch(unlessAbsent);
       if (!there) throw error;

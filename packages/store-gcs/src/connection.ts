@@ -5,12 +5,13 @@ import {
   readText,
   RequestQueue,
   withProxyNamed,
+  type AttemptContext,
   type Failure,
 } from "@lancegc/core/internal-object-store";
 import { failureOf, Rejection, toStoreError } from "./failure.ts";
 import { objectAt } from "./location.ts";
 import type { Settings } from "./settings.ts";
-import { NoToken, Tokens } from "./tokens.ts";
+import { Tokens } from "./tokens.ts";
 
 export interface Message {
   method: "GET" | "PUT" | "POST" | "DELETE";
@@ -21,13 +22,11 @@ export interface Message {
   body?: Uint8Array;
 }
 
-export interface Attempt {
+export interface Attempt extends Pick<AttemptContext, "mayHaveActed"> {
   /** Gives a success, whose body must be read or destroyed. Any other answer is thrown as a `Rejection`. */
   open: (message: Message) => Promise<IncomingMessage>;
   /** The same, with the body read. */
   send: (message: Message) => Promise<{ headers: IncomingMessage["headers"]; text: string }>;
-  /** An earlier attempt may have taken effect, although its answer never came. One that was throttled has not. */
-  mayHaveActed: boolean;
 }
 
 /** Sends requests with credentials, and repeats them. */
@@ -59,14 +58,13 @@ export class Connection {
   ): Promise<T> {
     const { credentials, endpoint, network, serverName } = this.#settings;
     let token: string | undefined;
-    let mayHaveActed = false;
     let hasNewToken = false;
     return this.#queue.run(
       {
         action,
         path,
-        attempt: async ({ signal: own }) => {
-          token = await this.#tokens.get();
+        prepare: async () => (token = await this.#tokens.get()),
+        attempt: ({ signal: own, mayHaveActed }) => {
           const open = (message: Message): Promise<IncomingMessage> => this.#open(message, token, own);
           const send: Attempt["send"] = async (message) => {
             const answer = await open(message);
@@ -74,11 +72,7 @@ export class Connection {
           };
           return work({ open, send, mayHaveActed });
         },
-        failureOf(error) {
-          const wasDeclined = error instanceof NoToken || (error instanceof Rejection && error.status < 500);
-          mayHaveActed ||= !wasDeclined;
-          return failureOf(error);
-        },
+        failureOf,
         mend: ({ status }) => status === 401 && !hasNewToken && (hasNewToken = this.#tokens.discard(token)),
         toError(error, failed) {
           const server = withProxyNamed(serverName, network, endpoint);

@@ -271,6 +271,13 @@ describeOnAzurite("Azure", (azurite) => {
       }
     });
 
+    it("does not take a broken lease for its own delete after a request that was declined", async () => {
+      const { root, proxy, store } = await arrange();
+      const isDelete = ({ method }) => method === "DELETE";
+      proxy.intercept = once(isDelete, () => azureError(429, "TooManyRequests"));
+      expect(await store.delete([{ path: `${root}/lease` }])).toEqual([{ status: "missing" }]);
+    });
+
     it("moves no file that is replaced as it is copied", async () => {
       const { root, proxy, store, present } = await arrange(["a"]);
       const listed = await store.stat(`${root}/a`);

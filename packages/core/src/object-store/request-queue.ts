@@ -10,15 +10,21 @@ const LONGEST_PAUSE_MS = 10_000;
 /** A server that has never answered is more likely mistyped than busy. */
 const ATTEMPTS_AT_FIRST_CONTACT = 3;
 
+export interface AttemptContext {
+  signal: AbortSignal | undefined;
+  isRepeat: boolean;
+  /** An earlier attempt ended in a way that leaves its effect open. One that the server declined had none. */
+  mayHaveActed: boolean;
+}
+
 export interface Request<T> {
   /** For a message: "Cannot `action` `path`". */
   action: string;
   path: string;
-  /**
-   * Sends the request, and reads and checks the whole answer. A `LancegcError` is final. With `isRepeat`,
-   * an earlier attempt may have taken effect, although its answer never came.
-   */
-  attempt(context: { signal: AbortSignal | undefined; isRepeat: boolean }): Promise<T>;
+  /** Runs before each attempt, as to get a token. It fails as an attempt does, but has sent nothing. */
+  prepare?(): Promise<unknown>;
+  /** Sends the request, and reads and checks the whole answer. A `LancegcError` is final. */
+  attempt(context: AttemptContext): Promise<T>;
   failureOf(error: unknown): Failure;
   /** True if it has removed the cause, so that the next attempt follows at once. It must not be true for ever. */
   mend?(failure: Failure): Promise<boolean> | boolean;
@@ -69,16 +75,21 @@ export class RequestQueue {
 
   async #persist<T>(request: Request<T>, signal: AbortSignal | undefined): Promise<T> {
     const { concurrency, maxAttempts } = this.#limits;
+    let mayHaveActed = false;
     for (let count = 1; ; count++) {
       signal?.throwIfAborted();
+      let isPrepared = false;
       try {
-        const result = await request.attempt({ signal, isRepeat: count > 1 });
+        await request.prepare?.();
+        isPrepared = true;
+        const result = await request.attempt({ signal, isRepeat: count > 1, mayHaveActed });
         if (this.#limit.concurrency < concurrency) this.#limit.concurrency++;
         return result;
       } catch (error) {
         signal?.throwIfAborted();
         if (error instanceof LancegcError) throw error;
         const failure = request.failureOf(error);
+        mayHaveActed ||= isPrepared && !wasDeclined(failure);
         if (await request.mend?.(failure)) continue;
         const isStranger = failure.kind === "unreachable" && !this.#hasAnswered;
         if (
@@ -95,6 +106,8 @@ export class RequestQueue {
     }
   }
 }
+
+const wasDeclined = ({ status = 0 }: Failure): boolean => status >= 300 && status < 500;
 
 function pauseAfter(count: number, { headers }: Failure): number {
   const ceilingMs = Math.min(FIRST_PAUSE_MS * 2 ** (count - 1), LONGEST_PAUSE_MS);
