@@ -16,7 +16,7 @@ export class PathPool {
   readonly #paths = Column.ofValues<string>();
   readonly #hashes = Column.ofIntegers();
   #map: Map<string, number> | undefined = new Map();
-  /** What takes the map's place: a hash table with linear probing. A slot holds a number plus one, or 0. */
+  /** What takes the map's place: a hash table with linear probing. A slot holds 0, or what `entryOf` gives. */
   #slots = new Int32Array(0);
   #count = 0;
   #heapBytes = 0;
@@ -43,7 +43,7 @@ export class PathPool {
   idOf(path: string): number {
     if (this.#map) return this.#map.get(path) ?? -1;
     if (path === this.#lastPath) return this.#lastId;
-    return this.#remember(path, this.#slots[this.#slotOf(path, hashOf(path))]! - 1);
+    return this.#remember(path, this.#idAt(this.#slotOf(path, hashOf(path))));
   }
 
   /** Returns its number, which is a new one only for a new path. */
@@ -52,11 +52,11 @@ export class PathPool {
     if (path === this.#lastPath && this.#lastId >= 0) return this.#lastId;
     const hash = hashOf(path);
     const slot = this.#slotOf(path, hash);
-    if (this.#slots[slot] !== 0) return this.#remember(path, this.#slots[slot]! - 1);
+    if (this.#slots[slot] !== 0) return this.#remember(path, this.#idAt(slot));
     const id = this.#remember(path, this.#count++);
     this.#paths.set(id, path);
     this.#hashes.set(id, hash);
-    this.#slots[slot] = id + 1;
+    this.#slots[slot] = entryOf(id, hash, this.#slots.length);
     this.#heapBytes += path.length + BYTES_BESIDE_TEXT;
     if (this.#count > this.#slots.length * MAX_LOAD) this.#rebuild(2 * this.#slots.length);
     if (this.#count % CHECK_ROOM_EVERY === 0) checkHeapRoom(this.#heapBytes, this.#count);
@@ -82,22 +82,35 @@ export class PathPool {
   /** The slot that has the path, or the empty one that would. */
   #slotOf(path: string, hash: number): number {
     const slots = this.#slots;
-    for (let slot = hash & (slots.length - 1); ; slot = (slot + 1) & (slots.length - 1)) {
-      const id = slots[slot]! - 1;
-      if (id < 0 || (this.#hashes.get(id) === hash && this.#paths.get(id) === path)) return slot;
+    const lowBits = slots.length - 1;
+    for (let slot = hash & lowBits; ; slot = (slot + 1) & lowBits) {
+      const id = this.#idAt(slot);
+      if (id < 0 || (((slots[slot]! ^ hash) & ~lowBits) === 0 && this.#paths.get(id) === path)) return slot;
     }
+  }
+
+  /** -1 for an empty slot. */
+  #idAt(slot: number): number {
+    return (this.#slots[slot]! & (this.#slots.length - 1)) - 1;
   }
 
   #rebuild(slotCount: number): void {
     const slots = new Int32Array(slotCount);
     for (let id = 0; id < this.#count; id++) {
-      let slot = this.#hashes.get(id) & (slots.length - 1);
+      const hash = this.#hashes.get(id);
+      let slot = hash & (slots.length - 1);
       while (slots[slot] !== 0) slot = (slot + 1) & (slots.length - 1);
-      slots[slot] = id + 1;
+      slots[slot] = entryOf(id, hash, slotCount);
     }
     this.#slots = slots;
   }
 }
+
+/**
+ * The number plus one, which is below the count of slots, and the hash's bits above it. They let a search pass most
+ * other paths without reading them, which in a large pool is a cache miss each.
+ */
+const entryOf = (id: number, hash: number, slotCount: number): number => (hash & ~(slotCount - 1)) | (id + 1);
 
 /** FNV-1a, with the high bits folded into the low ones that choose the slot. */
 function hashOf(text: string): number {
