@@ -110,6 +110,17 @@ describeOnServer(OBJECT_SERVERS.gs, "the store for Google Cloud Storage", (googl
       expect(await store.delete([{ path: `${root}/a` }])).toEqual([{ status: "missing" }]);
     });
 
+    it("to the request for a token does not hide a broken lease", async () => {
+      let askedCount = 0;
+      const token = async () => {
+        if (++askedCount === 1) throw Object.assign(new Error("lost"), { code: "ECONNRESET" });
+        return "hunter2";
+      };
+      const { root, store } = await arrange({}, { token });
+      expect(await store.delete([{ path: `${root}/lease` }])).toEqual([{ status: "missing" }]);
+      expect(askedCount).toBe(2);
+    });
+
     it("to the delete of a move keeps the copy, also if the repeat then fails its condition", async () => {
       const { root, store, present, once } = await arrange({ a: "x" });
       once(isDelete, (forward) => {

@@ -273,9 +273,10 @@ describeOnAzurite("Azure", (azurite) => {
 
     it("does not take a broken lease for its own delete after a request that was declined", async () => {
       const { root, proxy, store } = await arrange();
-      const isDelete = ({ method }) => method === "DELETE";
+      const isDelete = ({ operation }) => operation === "delete";
       proxy.intercept = once(isDelete, () => azureError(429, "TooManyRequests"));
       expect(await store.delete([{ path: `${root}/lease` }])).toEqual([{ status: "missing" }]);
+      expect(proxy.requests.filter(isDelete)).toHaveLength(2);
     });
 
     it("moves no file that is replaced as it is copied", async () => {

@@ -12,6 +12,7 @@ const ATTEMPTS_AT_FIRST_CONTACT = 3;
 
 export interface AttemptContext {
   signal: AbortSignal | undefined;
+  /** For an attempt that makes several changes, as on S3: the first may have acted although the last was declined. */
   isRepeat: boolean;
   /** An earlier attempt ended in a way that leaves its effect open. One that the server declined had none. */
   mayHaveActed: boolean;

@@ -1,5 +1,5 @@
 // The safety model's promises, where Azure needs checks of its own.
-import { inPackage } from "../guard.ts";
+import { inCore, inPackage } from "../guard.ts";
 
 // prettier-ignore
 export const guards = [
@@ -18,5 +18,9 @@ export const guards = [
     ["failure", 'hasCode(error, "BlobNotFound", "PathNotFound")', "failureOf(error).status === 404", "azure", "own word"],
     ["connection", 'if (answer.headers["x-ms-request-id"])', "if (answer)", "azure", "own word"],
     ["settings", "if (isOwn)", "if (endpoint)", "packages/store-azure/src/settings", "one account's endpoint"],
+  ]),
+  ...inCore("an absence is a request's own work only if the request may have acted", [
+    ["object-store/request-queue", "mayHaveActed ||= isPrepared", "mayHaveActed &&= isPrepared", "azure", "answers were lost"],
+    ["object-store/request-queue", "&& !wasDeclined(failure)", "", "azure", "that was declined"],
   ]),
 ];

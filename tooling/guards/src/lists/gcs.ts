@@ -1,5 +1,5 @@
 // The store for Google Cloud Storage.
-import { inPackage } from "../guard.ts";
+import { inCore, inPackage } from "../guard.ts";
 
 const OWN = "packages/store-gcs/src/gcs-store";
 
@@ -25,5 +25,8 @@ export const guards = [
   ]),
   ...inPackage("maintain", "a purge names what the store keeps", [
     ["purge/outside-holders", 'code === "soft-delete"', "false", "gcs", "warns of soft delete"],
+  ]),
+  ...inCore("a request that got no token cannot have acted", [
+    ["object-store/request-queue", "isPrepared &&", "", OWN, "request for a token"],
   ]),
 ];
