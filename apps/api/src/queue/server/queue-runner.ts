@@ -118,7 +118,8 @@ export class QueueRunner implements Runner {
 
   status(): Queue {
     const open = this.#open;
-    const waiting = open.filter(({ state }) => state !== "running");
+    // A refused job is offered again and again, and runs only for the moment that a worker takes to refuse it.
+    const waiting = open.filter(({ state, refusal }) => state !== "running" || refusal);
     const isReachable = !this.#connection.outage;
     const workers = isReachable ? this.#workers : [];
     const sinceMs = waiting.reduce((first, job) => Math.min(first, job.waitingSinceMs), Infinity);
