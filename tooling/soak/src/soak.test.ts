@@ -12,12 +12,13 @@ import { Witness } from "./witness.ts";
 /** However slow the machine, the run goes on until every role has worked and commits have been lost. */
 function isEnough(entries) {
   const done = (role) => entries.filter((entry) => entry.role === role && !entry.error).length;
-  const lost = entries.findLast(({ type }) => type === "sighting")?.lost;
+  const { lost, left } = entries.findLast(({ type }) => type === "sighting") ?? {};
   return (
     done("pass") >= 6 &&
     done("delete") >= 4 &&
     done("upsert") >= 4 &&
-    lost.indexCount > 0 &&
+    // One that is still there may yet be committed.
+    lost.indexCount > left.indexCount &&
     lost.fileCount > 0
   );
 }
